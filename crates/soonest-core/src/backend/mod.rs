@@ -1,0 +1,14 @@
+//! Parts for writing a queue: what all backends share.
+//!
+//! A backend turns each [`Event`](crate::Event) into an [`Entry`], which has a key in place of the
+//! time, and keeps the entries in order. [`impl_queue_traits!`](crate::impl_queue_traits) then gives
+//! it the standard traits.
+
+mod entry;
+mod iter;
+mod prefetch;
+mod traits;
+
+pub use entry::{Entry, Rank, is_due, last_due_key};
+pub use iter::{in_order, with_len};
+pub use prefetch::prefetch;

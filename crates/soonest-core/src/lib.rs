@@ -1,0 +1,24 @@
+//! The contract of [soonest](https://docs.rs/soonest)'s event queues.
+//!
+//! An [`EventQueue`] gives its [`Event`]s back by time, then by priority (lower first), then in the
+//! order of adding. Anything that maps to a `u64` in order can be its [`Time`].
+//!
+//! Programs depend on `soonest`, which re-exports all of this. Depend on this crate to be generic
+//! over queues, or to write one with the parts in [`backend`].
+
+#![no_std]
+
+extern crate alloc;
+
+pub mod backend;
+mod error;
+mod event;
+mod into_iter;
+mod queue;
+mod time;
+
+pub use error::{AddError, Refusal};
+pub use event::{Event, Priority};
+pub use into_iter::IntoIter;
+pub use queue::EventQueue;
+pub use time::{Time, TimeError};
