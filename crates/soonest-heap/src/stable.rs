@@ -1,0 +1,140 @@
+//! A heap that gives equal entries back in the order of adding, for ever.
+//!
+//! Each entry takes a ticket, which fills the low bits of its rank, so one comparison of 128 bits
+//! settles time, priority and ties:
+//!
+//! ```text
+//! | key: 64 bits | priority: 32 bits | ticket: 32 bits |
+//! ```
+//!
+//! A busy queue uses up its tickets in minutes. Renumbering its `n` entries in one go would stall
+//! it, so the heap is retired whole and an empty one takes over. Tickets `0..n` are set aside, and
+//! newcomers go on from `n`. Then every add and removal first moves the least retired entry over,
+//! under the next ticket of those set aside. They move in order, so their ties keep their order.
+//!
+//! The invariant: **the first current entry comes before every retired one.** The entry that has
+//! just moved is such an entry, and no removal happens without a move.
+
+use core::mem;
+
+use soonest_core::backend::{Entry, Rank, with_len};
+
+use crate::heap::Heap;
+
+/// How many tickets there are.
+const TICKETS: u64 = if cfg!(any(test, fuzzing)) { 16 } else { 1 << 32 };
+
+#[derive(Clone)]
+pub(crate) struct StableHeap<T> {
+    current: Heap<T>,
+    next_ticket: u64,
+    /// The tickets run out here.
+    end_ticket: u64,
+    retired: Heap<T>,
+    /// The ticket for the next entry that leaves `retired`.
+    next_set_aside: u64,
+}
+
+fn entry<P>((rank, payload): (Rank, P)) -> Entry<P> {
+    Entry { key: (rank >> 64) as u64, priority: (rank >> 32) as u32, payload }
+}
+
+impl<T> StableHeap<T> {
+    pub(crate) const fn new() -> Self {
+        Self {
+            current: Heap::new(),
+            next_ticket: 0,
+            end_ticket: TICKETS,
+            retired: Heap::new(),
+            next_set_aside: 0,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.current.len() + self.retired.len()
+    }
+
+    #[inline]
+    pub(crate) fn first(&self) -> Option<Entry<&T>> {
+        self.current.first().map(entry)
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, entry: Entry<T>) {
+        if self.next_ticket == self.end_ticket {
+            self.retire();
+        }
+        self.move_one();
+        self.current.push(entry.rank() | Rank::from(self.next_ticket), entry.payload);
+        self.next_ticket += 1;
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<Entry<T>> {
+        self.move_one();
+        self.current.pop().map(entry)
+    }
+
+    #[cold]
+    fn retire(&mut self) {
+        let len = self.current.len() as u64;
+        assert!(len <= 1 << 31, "a heap holds at most 2^31 events");
+        mem::swap(&mut self.current, &mut self.retired);
+        self.next_set_aside = 0;
+        self.next_ticket = len;
+        self.end_ticket = TICKETS.max(2 * len);
+    }
+
+    #[inline]
+    fn move_one(&mut self) {
+        if let Some(first) = self.retired.pop().map(entry) {
+            self.current.push(first.rank() | Rank::from(self.next_set_aside), first.payload);
+            self.next_set_aside += 1;
+        }
+    }
+
+    fn move_all(&mut self) {
+        while self.retired.len() > 0 {
+            self.move_one();
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Entry<&T>> {
+        with_len(self.len(), self.current.iter().chain(self.retired.iter()).map(entry))
+    }
+
+    pub(crate) fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Entry<&T>> {
+        let current = self.current.iter().map(|(rank, payload)| {
+            let moved = u64::from(rank as u32) < self.next_set_aside;
+            (if moved { 0 } else { 2 }, rank, payload)
+        });
+        let retired = self.retired.iter().map(|(rank, payload)| (1, rank, payload));
+        let mut all: alloc::vec::Vec<_> = current.chain(retired).collect();
+        all.sort_unstable_by_key(|&(age, rank, _)| (rank >> 32, age, rank as u32));
+        all.into_iter().map(|(_, rank, payload)| entry((rank, payload)))
+    }
+
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(Entry<&T>) -> bool) {
+        self.move_all();
+        self.current.retain(|rank, payload| keep(entry((rank, payload))));
+    }
+
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        self.current.reserve(additional);
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.current.shrink_to_fit();
+        self.retired.shrink_to_fit();
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> usize {
+        self.current.allocated_bytes() + self.retired.allocated_bytes()
+    }
+
+    pub(crate) fn check_invariants(&self) {
+        self.current.check_invariants();
+        self.retired.check_invariants();
+    }
+}
