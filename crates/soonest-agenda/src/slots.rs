@@ -1,0 +1,210 @@
+//! Where the events are: a slab, in which a handle finds its event with one comparison.
+//!
+//! A slot holds its event's whole handle, and no handle is made twice, so a stale or foreign one
+//! matches nothing. An event leaves the slot that its handle names only when the slab is packed
+//! (by `shrink_to_fit`, or by loading a checkpoint). It is then found through a sorted index.
+
+use alloc::vec::Vec;
+use core::mem;
+use core::ops::{Index, IndexMut};
+
+use soonest_core::backend::{Entry, with_len};
+use soonest_core::{Event, Time};
+
+use crate::handle::{Handle, Mint};
+
+const FULL: &str = "an agenda holds fewer than 2^32 events";
+
+/// An event and its handle.
+#[derive(Clone, Debug)]
+pub(crate) struct Pending<T> {
+    pub(crate) handle: Handle,
+    pub(crate) entry: Entry<T>,
+}
+
+impl<T> Pending<T> {
+    pub(crate) fn as_pair<K: Time>(&self) -> (Handle, Event<&T, K>) {
+        (self.handle, self.entry.as_event())
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Slot<T> {
+    Taken(Pending<T>),
+    Vacant { next: u32 },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Slots<T> {
+    slots: Vec<Slot<T>>,
+    len: usize,
+    /// The head of the list of vacant slots, which ends at `slots.len()`.
+    vacant: u32,
+    /// The slot of each event that was packed, sorted by handle. Some have since been removed.
+    packed: Vec<(u128, u32)>,
+    mint: Mint,
+}
+
+fn sort_key(Handle { origin, serial, home }: Handle) -> u128 {
+    u128::from(origin.get()) << 64 | u128::from(serial) << 32 | u128::from(home)
+}
+
+impl<T> Slots<T> {
+    pub(crate) fn new() -> Self {
+        let mint = Mint::starting_at(0);
+        Self { slots: Vec::new(), len: 0, vacant: 0, packed: Vec::new(), mint }
+    }
+
+    /// Puts the events in slots 0, 1, 2 and so on. `mint` must have made none of their handles.
+    pub(crate) fn packed(events: Vec<Pending<T>>, mint: Mint) -> Self {
+        let len = events.len();
+        let vacant = u32::try_from(len).expect(FULL);
+        let mut packed: Vec<_> =
+            events.iter().map(|event| sort_key(event.handle)).zip(0..vacant).collect();
+        packed.sort_unstable();
+        let mut slots: Vec<_> = events.into_iter().map(Slot::Taken).collect();
+        slots.shrink_to_fit();
+        Self { slots, len, vacant, packed, mint }
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn mint(&self) -> &Mint {
+        &self.mint
+    }
+
+    /// The slot that the next [`insert`](Self::insert) takes.
+    #[inline]
+    pub(crate) fn next_vacant(&self) -> u32 {
+        assert!(self.vacant < u32::MAX, "{FULL}");
+        self.vacant
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, entry: Entry<T>) -> Handle {
+        let handle = self.mint.issue(self.vacant);
+        let taken = Slot::Taken(Pending { handle, entry });
+        match self.slots.get_mut(self.vacant as usize) {
+            Some(slot @ &mut Slot::Vacant { next }) => {
+                *slot = taken;
+                self.vacant = next;
+            }
+            _ => {
+                self.slots.push(taken);
+                self.vacant += 1;
+            }
+        }
+        self.len += 1;
+        handle
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, slot: u32) -> Pending<T> {
+        let vacant = Slot::Vacant { next: self.vacant };
+        let Slot::Taken(event) = mem::replace(&mut self.slots[slot as usize], vacant) else {
+            unreachable!("the slot is taken")
+        };
+        self.vacant = slot;
+        self.len -= 1;
+        event
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, slot: u32) -> Option<&Pending<T>> {
+        match self.slots.get(slot as usize)? {
+            Slot::Taken(event) => Some(event),
+            Slot::Vacant { .. } => None,
+        }
+    }
+
+    /// The slot of the handle's event, if that is still here.
+    #[inline]
+    pub(crate) fn find(&self, handle: Handle) -> Option<u32> {
+        if self.holds(handle.home, handle) {
+            Some(handle.home)
+        } else if self.mint.made_lately(handle) {
+            None
+        } else {
+            self.find_packed(handle)
+        }
+    }
+
+    #[cold]
+    fn find_packed(&self, handle: Handle) -> Option<u32> {
+        let at = self.packed.binary_search_by_key(&sort_key(handle), |&(key, _)| key).ok()?;
+        Some(self.packed[at].1).filter(|&slot| self.holds(slot, handle))
+    }
+
+    #[inline]
+    fn holds(&self, slot: u32, handle: Handle) -> bool {
+        self.get(slot).is_some_and(|event| event.handle == handle)
+    }
+
+    /// The number of slots, taken or vacant.
+    pub(crate) fn end(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Pending<T>> {
+        with_len(self.len, (0..self.end()).filter_map(|slot| self.get(slot)))
+    }
+
+    pub(crate) fn clear(&mut self) {
+        (self.len, self.vacant) = (0, 0);
+        self.packed.clear();
+        // Last, because a payload's `Drop` may panic.
+        self.slots.clear();
+    }
+
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        self.slots.reserve(additional.saturating_sub(self.slots.len() - self.len));
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.slots.shrink_to_fit();
+        self.packed.shrink_to_fit();
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> usize {
+        self.slots.capacity() * size_of::<Slot<T>>()
+            + self.packed.capacity() * size_of::<(u128, u32)>()
+    }
+
+    pub(crate) fn check_invariants(&self) {
+        let taken = (0..self.end()).filter_map(|slot| Some((slot, self.get(slot)?.handle)));
+        assert_eq!(taken.clone().count(), self.len, "the count of events");
+        for (slot, handle) in taken {
+            assert_eq!(self.find(handle), Some(slot), "a handle finds its event");
+        }
+        let mut slot = self.vacant;
+        for _ in self.len..self.slots.len() {
+            let Slot::Vacant { next } = self.slots[slot as usize] else {
+                panic!("slot {slot} is taken, yet listed as vacant")
+            };
+            slot = next;
+        }
+        assert_eq!(slot, self.end(), "every vacant slot is listed once");
+    }
+}
+
+impl<T> Index<u32> for Slots<T> {
+    type Output = Pending<T>;
+
+    #[inline]
+    fn index(&self, slot: u32) -> &Pending<T> {
+        self.get(slot).expect("the slot is taken")
+    }
+}
+
+impl<T> IndexMut<u32> for Slots<T> {
+    #[inline]
+    fn index_mut(&mut self, slot: u32) -> &mut Pending<T> {
+        match &mut self.slots[slot as usize] {
+            Slot::Taken(event) => event,
+            Slot::Vacant { .. } => unreachable!("the slot is taken"),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The traits that every queue has.
+
+use core::fmt::{self, Debug};
+
+use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority};
+
+use crate::{Agenda, Ticket};
+
+/// An agenda serves wherever a queue does. Events added this way have handles too, which
+/// [`entries`](Agenda::entries) tells.
+impl<T, Q: EventQueue<Payload = Ticket>> EventQueue for Agenda<T, Q> {
+    type Time = Q::Time;
+    type Payload = T;
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.len()
+    }
+
+    #[inline]
+    fn max_time(&self) -> Q::Time {
+        self.max_time()
+    }
+
+    #[inline]
+    fn max_priority(&self) -> Priority {
+        self.max_priority()
+    }
+
+    #[inline]
+    fn try_add(&mut self, event: Event<T, Q::Time>) -> Result<(), AddError<T, Q::Time>> {
+        self.try_add(event).map(drop)
+    }
+
+    #[inline]
+    fn remove_first(&mut self) -> Option<Event<T, Q::Time>> {
+        self.remove_first()
+    }
+
+    #[inline]
+    fn peek(&self) -> Option<Event<&T, Q::Time>> {
+        self.peek()
+    }
+
+    fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, Q::Time>> {
+        self.iter()
+    }
+
+    fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, Q::Time>> {
+        self.iter_in_order()
+    }
+
+    fn retain(&mut self, keep: impl FnMut(Event<&T, Q::Time>) -> bool) {
+        self.retain(keep);
+    }
+
+    fn clear(&mut self) {
+        self.clear();
+    }
+
+    fn reserve(&mut self, additional: usize) {
+        self.reserve(additional);
+    }
+
+    fn shrink_to_fit(&mut self) {
+        self.shrink_to_fit();
+    }
+
+    fn allocated_bytes(&self) -> usize {
+        self.allocated_bytes()
+    }
+}
+
+impl<T, Q: EventQueue<Payload = Ticket> + Default> Default for Agenda<T, Q> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: Debug, Q: EventQueue<Payload = Ticket>> Debug for Agenda<T, Q> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter_in_order()).finish()
+    }
+}
+
+/// Adds the events in turn, and panics as `add_with_priority` does.
+impl<T, Q: EventQueue<Payload = Ticket>> Extend<Event<T, Q::Time>> for Agenda<T, Q> {
+    #[track_caller]
+    fn extend<I: IntoIterator<Item = Event<T, Q::Time>>>(&mut self, events: I) {
+        for Event { time, priority, payload } in events {
+            self.add_with_priority(time, priority, payload);
+        }
+    }
+}
+
+/// Adds the events in turn, and panics as `add_with_priority` does.
+impl<T, Q: EventQueue<Payload = Ticket> + Default> FromIterator<Event<T, Q::Time>>
+    for Agenda<T, Q>
+{
+    #[track_caller]
+    fn from_iter<I: IntoIterator<Item = Event<T, Q::Time>>>(events: I) -> Self {
+        let mut agenda = Self::new();
+        agenda.extend(events);
+        agenda
+    }
+}
+
+/// Removes the events, first to last.
+impl<T, Q: EventQueue<Payload = Ticket>> IntoIterator for Agenda<T, Q> {
+    type Item = Event<T, Q::Time>;
+    type IntoIter = IntoIter<Self>;
+
+    fn into_iter(self) -> IntoIter<Self> {
+        IntoIter::new(self)
+    }
+}

@@ -1,0 +1,15 @@
+//! The agenda's tests, in one binary to keep the build short.
+
+mod handles;
+mod model;
+mod scenarios;
+
+use soonest_agenda::Ticket;
+use soonest_heap::HeapQueue;
+
+type Agenda<T, K = u64> = soonest_agenda::Agenda<T, HeapQueue<Ticket, K>>;
+
+fn drain<T, K: soonest_agenda::Time>(agenda: Agenda<T, K>) -> Vec<(K, T)> {
+    agenda.check_invariants();
+    agenda.into_iter().map(|event| (event.time, event.payload)).collect()
+}

@@ -1,0 +1,181 @@
+//! Random operations on an agenda and on a sorted list, which must agree at every step.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use soonest_agenda::{Agenda, Event, EventQueue, Handle, Priority, Ticket};
+
+/// Chooses among all the handles that were ever given out, or among the pending ones.
+#[derive(Clone, Copy, Debug)]
+struct Pick {
+    index: usize,
+    pending: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Step {
+    Add(u64, Priority),
+    Cancel(Pick),
+    Reschedule(Pick, u64, Option<Priority>),
+    Change(Pick),
+    RemoveFirst,
+    RemoveDue(u64),
+    RemoveWhere(usize),
+    Retain(usize),
+    Clone,
+    Shrink,
+    Clear,
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    let time = || prop_oneof![4 => 0..8u64, 4 => 0..5000u64, 1 => any::<u64>()];
+    let priority = || prop_oneof![Just(Priority::MAX), 0..3u32];
+    let pick = || {
+        (any::<usize>(), prop::bool::weighted(0.8))
+            .prop_map(|(index, pending)| Pick { index, pending })
+    };
+    prop_oneof![
+        120 => (time(), priority()).prop_map(|(time, priority)| Step::Add(time, priority)),
+        50 => pick().prop_map(Step::Cancel),
+        100 => (pick(), time(), prop::option::of(priority()))
+            .prop_map(|(pick, time, priority)| Step::Reschedule(pick, time, priority)),
+        10 => pick().prop_map(Step::Change),
+        25 => Just(Step::RemoveFirst),
+        10 => time().prop_map(Step::RemoveDue),
+        2 => (1..6usize).prop_map(Step::RemoveWhere),
+        2 => (1..6usize).prop_map(Step::Retain),
+        2 => Just(Step::Clone),
+        4 => Just(Step::Shrink),
+        1 => Just(Step::Clear),
+    ]
+}
+
+#[derive(Default)]
+struct Model {
+    pending: Vec<(Handle, Event<usize>)>,
+    handles: Vec<Handle>,
+}
+
+impl Model {
+    fn insert(&mut self, handle: Handle, event: Event<usize>) {
+        let rank = |event: &Event<usize>| (event.time, event.priority);
+        let at = self.pending.partition_point(|(_, other)| rank(other) <= rank(&event));
+        self.pending.insert(at, (handle, event));
+    }
+
+    fn remove(&mut self, handle: Handle) -> Option<Event<usize>> {
+        let at = self.pending.iter().position(|&(other, _)| other == handle)?;
+        Some(self.pending.remove(at).1)
+    }
+
+    fn pick(&self, Pick { index, pending }: Pick) -> Handle {
+        if pending && !self.pending.is_empty() {
+            self.pending[index % self.pending.len()].0
+        } else {
+            self.handles[index % self.handles.len()]
+        }
+    }
+}
+
+fn run<Q: EventQueue<Payload = Ticket, Time = u64> + Default + Clone>(steps: Vec<Step>) {
+    let mut agenda = Agenda::<usize, Q>::new();
+    let foreign = Agenda::<usize, Q>::new().add(0, 0);
+    let mut model = Model { handles: vec![foreign], ..Model::default() };
+
+    for (payload, step) in steps.into_iter().enumerate() {
+        match step {
+            Step::Add(time, priority) => {
+                let handle = agenda.add_with_priority(time, priority, payload);
+                assert!(!model.handles.contains(&handle));
+                model.handles.push(handle);
+                model.insert(handle, Event { time, priority, payload });
+            }
+            Step::Cancel(pick) => {
+                let handle = model.pick(pick);
+                assert_eq!(agenda.remove(handle), model.remove(handle));
+                assert!(!agenda.contains(handle));
+            }
+            Step::Reschedule(pick, time, priority) => {
+                let handle = model.pick(pick);
+                let event = model.remove(handle);
+                assert_eq!(agenda.try_reschedule(handle, time, priority), Ok(event.is_some()));
+                if let Some(event) = event {
+                    let priority = priority.unwrap_or(event.priority);
+                    model.insert(handle, Event { time, priority, ..event });
+                }
+            }
+            Step::Change(pick) => {
+                let handle = model.pick(pick);
+                let expected = model.pending.iter_mut().find(|(other, _)| *other == handle);
+                let replace = |old: &mut usize| std::mem::replace(old, payload);
+                assert_eq!(
+                    agenda.get_mut(handle).map(|event| event.map(replace)),
+                    expected
+                        .map(|(_, event)| Event { payload: replace(&mut event.payload), ..*event })
+                );
+            }
+            Step::RemoveFirst => {
+                let expected = (!model.pending.is_empty()).then(|| model.pending.remove(0));
+                assert_eq!(agenda.remove_first_entry(), expected);
+            }
+            Step::RemoveDue(now) => {
+                let due = model.pending.first().is_some_and(|(_, event)| event.time <= now);
+                assert_eq!(agenda.remove_due(now), due.then(|| model.pending.remove(0).1));
+            }
+            Step::RemoveWhere(every) => {
+                let expected =
+                    model.pending.extract_if(.., |(_, event)| event.payload % every == 0);
+                let expected: Vec<_> = expected.map(|(_, event)| event).collect();
+                assert_eq!(agenda.remove_where(|event| event.payload % every == 0), expected);
+            }
+            Step::Retain(every) => {
+                agenda.retain(|event| event.payload % every != 0);
+                model.pending.retain(|(_, event)| event.payload % every != 0);
+            }
+            Step::Clone => {
+                let mut original = agenda;
+                agenda = original.clone();
+                model.handles.push(original.add(0, payload));
+            }
+            Step::Shrink => agenda.shrink_to_fit(),
+            Step::Clear => {
+                agenda.clear();
+                model.pending.clear();
+            }
+        }
+        assert_agree(&agenda, &model);
+    }
+}
+
+fn assert_agree<Q: EventQueue<Payload = Ticket, Time = u64>>(
+    agenda: &Agenda<usize, Q>,
+    model: &Model,
+) {
+    agenda.check_invariants();
+    let expected: Vec<_> =
+        model.pending.iter().map(|(handle, event)| (*handle, event.as_ref())).collect();
+    assert_eq!(agenda.entries_in_order().collect::<Vec<_>>(), expected);
+    assert_eq!((agenda.len(), agenda.is_empty()), (expected.len(), expected.is_empty()));
+    assert_eq!(agenda.first_handle().zip(agenda.peek()), expected.first().copied());
+    assert_eq!(agenda.first_time(), expected.first().map(|(_, event)| event.time));
+    assert_eq!(agenda.entries().count(), expected.len());
+    for (handle, event) in agenda.entries() {
+        assert!(agenda.contains(handle));
+        assert_eq!(agenda.get(handle), Some(event));
+    }
+}
+
+fn agrees_with_the_model<Q: EventQueue<Payload = Ticket, Time = u64> + Default + Clone>() {
+    let seed = RngSeed::Fixed(4);
+    let config =
+        Config { cases: 64, rng_seed: seed, failure_persistence: None, ..Config::default() };
+    let outcome = TestRunner::new(config).run(&prop::collection::vec(step(), 0..800), |steps| {
+        run::<Q>(steps);
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+#[test]
+fn agrees_with_the_model_over_the_heap() {
+    agrees_with_the_model::<soonest_heap::HeapQueue<Ticket>>();
+}
