@@ -1,0 +1,216 @@
+//! The list that threads share, after Lindén and Jonsson's priority queue.
+
+use std::marker::PhantomData;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use crossbeam_epoch::{self as epoch, Guard};
+use crossbeam_utils::CachePadded;
+use soonest_core::backend::Entry;
+
+use super::atomic::AtomicUsize;
+use super::node::{Link, Marks, Next, Node};
+use super::{List, MAX_HEIGHT, height_of};
+
+/// Removals between two unlinkings.
+const BATCH: usize = if cfg!(any(loom, fuzzing)) { 2 } else { 64 };
+
+pub(crate) struct LockFreeList<T> {
+    list: List<T>,
+    /// How many levels a search should use. Any number gives the right answer.
+    levels: AtomicUsize,
+    added: CachePadded<AtomicUsize>,
+    front: CachePadded<Front>,
+    /// Payloads go in through `&self`.
+    invariant: PhantomData<fn(T) -> T>,
+}
+
+/// What every removal writes to.
+struct Front {
+    /// The head or a deleted node, seldom far from the last. It only moves forward.
+    deleted: Link,
+    removed: AtomicUsize,
+}
+
+// SAFETY: the list owns its nodes and payloads, and what it leaves to the collector has no payload.
+unsafe impl<T: Send> Send for LockFreeList<T> {}
+// SAFETY: a payload passes from its inserter to its one remover, and is never lent.
+unsafe impl<T: Send> Sync for LockFreeList<T> {}
+
+impl<T> LockFreeList<T> {
+    pub(crate) fn new() -> Self {
+        let list = List::new();
+        let front = Front { deleted: Link::new(Some(list.head)), removed: AtomicUsize::new(0) };
+        Self {
+            list,
+            levels: AtomicUsize::new(1),
+            added: CachePadded::new(AtomicUsize::new(0)),
+            front: CachePadded::new(front),
+            invariant: PhantomData,
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        // In this order, each removal that is counted has its add counted too.
+        let removed = self.front.removed.load(Acquire);
+        self.added.load(Relaxed).wrapping_sub(removed)
+    }
+
+    /// The head, and through it nodes that are not freed while `_pinned` lasts.
+    fn head<'a>(&'a self, _pinned: &'a Guard) -> Node<'a> {
+        self.list.head
+    }
+
+    /// A deleted node or the head, and through it nodes that are not freed while `_pinned` lasts.
+    fn front<'a>(&'a self, _pinned: &'a Guard) -> Node<'a> {
+        self.front.deleted.get().expect("the front is never null")
+    }
+
+    pub(crate) fn insert(&self, entry: Entry<T>) {
+        let rank = entry.rank();
+        let node = Node::allocate::<T>(height_of(self.added.fetch_add(1, Relaxed)));
+        // SAFETY: the node was allocated for `T`, and is linked nowhere.
+        unsafe { node.put(entry) };
+        let mut levels = self.levels.load(Relaxed);
+        if levels < node.height() {
+            levels = node.height();
+            self.levels.fetch_max(levels, Relaxed);
+        }
+
+        let guard = &epoch::pin();
+        let mut before = self.head(guard);
+        let mut befores = [before; MAX_HEIGHT];
+        for level in (1..levels).rev() {
+            let after = loop {
+                match before.tower()[level].get() {
+                    Some(next) if next.rank() <= rank || next.shows_deleted() => before = next,
+                    after => break after,
+                }
+            };
+            if let Some(link) = node.tower().get(level) {
+                link.set(after);
+                befores[level] = before;
+            }
+        }
+
+        let mut learnt = Marks::NONE;
+        loop {
+            let link = &before.tower()[0];
+            let next = link.load();
+            match next.node() {
+                Some(after) if next.has(Marks::TARGET_DELETED) => {
+                    (before, learnt) = (after, Marks::SOURCE_DELETED);
+                }
+                Some(after) if after.rank() <= rank => (before, learnt) = (after, Marks::NONE),
+                after => {
+                    node.tower()[0].set(after);
+                    if link.replace(next, Next::to(Some(node)).with(next.marks()).with(learnt)) {
+                        break;
+                    }
+                }
+            }
+        }
+
+        for (level, link) in node.tower().iter().enumerate().skip(1) {
+            let after = link.get();
+            if after.is_some_and(Node::shows_deleted)
+                || !befores[level].tower()[level].replace(Next::to(after), Next::to(Some(node)))
+            {
+                break;
+            }
+        }
+        node.stop_rising();
+    }
+
+    pub(crate) fn first_key(&self) -> Option<u64> {
+        let guard = &epoch::pin();
+        first_live(self.front(guard)).1.node().map(Node::key)
+    }
+
+    /// Removes the first entry, if its key is at most `last_key`.
+    pub(crate) fn remove_first_up_to(&self, last_key: u64) -> Option<Entry<T>> {
+        let guard = &epoch::pin();
+        let front = self.front(guard);
+        let mut before = front;
+        let node = loop {
+            let next;
+            (before, next) = first_live(before);
+            let node = next.node().filter(|node| node.key() <= last_key)?;
+            if before.tower()[0].replace(next, next.with(Marks::TARGET_DELETED)) {
+                break node;
+            }
+        };
+        // SAFETY: a live node holds a `T`, and only the thread that marks it deleted takes that.
+        let entry = unsafe { node.take() };
+
+        self.front.deleted.replace(Next::to(Some(front)), Next::to(Some(node)));
+        if self.front.removed.fetch_add(1, Release) % BATCH == BATCH - 1 {
+            self.unlink_prefix(guard);
+        }
+        Some(entry)
+    }
+
+    #[cold]
+    fn unlink_prefix(&self, guard: &Guard) {
+        let head = self.head(guard).tower();
+        let old = head[0].load();
+        let front = self.front(guard);
+        let first = old.node().expect("a node was deleted");
+        let mut end = first;
+        let mut count = 0_usize;
+        while end != front && !end.is_rising() {
+            end = end.tower()[0].load().node().expect("the front lies ahead");
+            count += 1;
+        }
+        if !head[0].replace(old, Next::to(Some(end)).with(Marks::TARGET_DELETED)) {
+            return;
+        }
+
+        let mut levels = 1;
+        for (level, link) in head.iter().enumerate().skip(1) {
+            while let Some(first) = link.get() {
+                let mut after = Some(first);
+                while let Some(node) = after.filter(|node| node.shows_deleted()) {
+                    after = node.tower()[level].get();
+                }
+                if after == Some(first) {
+                    levels = level + 1;
+                    break;
+                }
+                link.replace(Next::to(Some(first)), Next::to(after));
+            }
+        }
+        if self.levels.load(Relaxed) != levels {
+            self.levels.store(levels, Relaxed);
+        }
+
+        // SAFETY: no link of the head leads to these nodes now or ever again, so only threads that
+        // are pinned already can reach them. Their payloads are gone, so `T` need not outlive this.
+        unsafe {
+            guard.defer_unchecked(move || {
+                let mut next = Some(first);
+                for _ in 0..count {
+                    let node = next.expect("the nodes were counted");
+                    next = node.tower()[0].load().node();
+                    node.free::<T>();
+                }
+            });
+        }
+        guard.flush();
+    }
+
+    pub(crate) fn check_invariants(&mut self) {
+        self.list.check_invariants(self.len());
+    }
+}
+
+/// The last deleted node from `before` on, and its link to the first live one.
+#[inline]
+fn first_live(mut before: Node<'_>) -> (Node<'_>, Next<'_>) {
+    loop {
+        let next = before.tower()[0].load();
+        match next.node() {
+            Some(node) if next.has(Marks::TARGET_DELETED) => before = node,
+            _ => return (before, next),
+        }
+    }
+}

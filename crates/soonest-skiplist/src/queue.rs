@@ -1,0 +1,123 @@
+use std::marker::PhantomData;
+
+use soonest_core::backend::{Entry, with_len};
+use soonest_core::{AddError, Event, EventQueue, Time, impl_queue_traits};
+
+use crate::list::ExclusiveList;
+
+/// An event queue on a skiplist, for one owner.
+///
+/// The events are always in order, each in an allocation of its own. So removing takes constant
+/// time, iterating in order needs no sorting, and no operation stops to move or resize anything.
+/// Adding pays for that with a search, which misses the cache often in a large queue.
+///
+/// ```
+/// use soonest_skiplist::{EventQueue, SkiplistQueue};
+///
+/// let mut queue: SkiplistQueue<&str> = SkiplistQueue::new();
+/// queue.add(30, "departure");
+/// queue.add(20, "arrival");
+/// queue.add_with_priority(20, 0, "completion");
+///
+/// let order: Vec<_> = queue.into_iter().map(|event| event.payload).collect();
+/// assert_eq!(order, ["completion", "arrival", "departure"]);
+/// ```
+///
+/// # Threads
+///
+/// It lends its payloads, so it is `Sync` only if they are:
+///
+/// ```compile_fail,E0277
+/// fn share(_: impl Sync) {}
+/// share(soonest_skiplist::SkiplistQueue::<std::cell::Cell<u8>>::new());
+/// ```
+///
+/// And it is `Send` only if they are:
+///
+/// ```compile_fail,E0277
+/// fn send(_: impl Send) {}
+/// send(soonest_skiplist::SkiplistQueue::<std::sync::MutexGuard<u8>>::new());
+/// ```
+///
+/// To add and remove from several threads, use a [`SharedQueue`](crate::SharedQueue).
+pub struct SkiplistQueue<T, K = u64> {
+    list: ExclusiveList<T>,
+    time: PhantomData<fn() -> K>,
+}
+
+impl<T, K> SkiplistQueue<T, K> {
+    /// An empty queue. O(1).
+    pub fn new() -> Self {
+        Self { list: ExclusiveList::new(), time: PhantomData }
+    }
+
+    /// Panics if the structure is broken. O(n).
+    #[doc(hidden)]
+    pub fn check_invariants(&self) {
+        self.list.check_invariants();
+    }
+}
+
+impl<T, K: Time> EventQueue for SkiplistQueue<T, K> {
+    type Time = K;
+    type Payload = T;
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Adds an event, after all others of its time and priority. Expected O(log n).
+    #[inline]
+    fn try_add(&mut self, event: Event<T, K>) -> Result<(), AddError<T, K>> {
+        self.list.insert(Entry::from_event(event)?);
+        Ok(())
+    }
+
+    /// Removes the first event, and keeps its memory for a later one. O(1).
+    #[inline]
+    fn remove_first(&mut self) -> Option<Event<T, K>> {
+        self.list.remove_first().map(Entry::into_event)
+    }
+
+    #[inline]
+    fn peek(&self) -> Option<Event<&T, K>> {
+        self.list.iter().next().map(Entry::into_event)
+    }
+
+    /// The events in the order in which they would be removed. O(1) for each, with no allocation.
+    fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
+        with_len(self.len(), self.list.iter().map(Entry::into_event))
+    }
+
+    fn retain(&mut self, mut keep: impl FnMut(Event<&T, K>) -> bool) {
+        self.list.retain(|entry| keep(entry.into_event()));
+    }
+
+    /// Frees the memory kept from removed events. O(1) for each of those.
+    fn shrink_to_fit(&mut self) {
+        self.list.free_spares();
+    }
+
+    /// The bytes that the queue has allocated, not counting what its payloads own. O(1).
+    fn allocated_bytes(&self) -> usize {
+        self.list.allocated_bytes()
+    }
+}
+
+impl<T, K> Default for SkiplistQueue<T, K> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Expected O(n log n).
+impl<T: Clone, K> Clone for SkiplistQueue<T, K> {
+    fn clone(&self) -> Self {
+        let mut clone = Self::new();
+        self.list.iter().for_each(|entry| clone.list.insert(entry.map(T::clone)));
+        clone
+    }
+}
+
+impl_queue_traits!(SkiplistQueue);
