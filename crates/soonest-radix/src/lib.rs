@@ -1,0 +1,134 @@
+//! [`RadixQueue`], the default and fastest event queue of [soonest](https://docs.rs/soonest).
+//!
+//! The `std` feature, on by default, chooses the vector code at run time. Without it the crate
+//! needs only `alloc`.
+
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod buckets;
+mod chain;
+mod insert;
+mod levels;
+mod occupancy;
+mod radix;
+mod side;
+mod sort;
+mod tuning;
+
+use core::marker::PhantomData;
+
+use soonest_core::backend::{Entry, in_order, with_len};
+pub use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority, Refusal, Time, TimeError};
+
+use crate::radix::Radix;
+pub use crate::sort::Kernel;
+
+/// An event queue that files events in buckets by the bits of their time, and sorts a few dozen at
+/// a time, just before they are due.
+///
+/// Adding and removing take amortized O(1) time: an event is moved once or twice at most sizes, and
+/// never more often than a time and a priority have bits. Adds before the first event cost
+/// O(log n) at worst. A single call can take O(n), when it splits or merges buckets.
+///
+/// ```
+/// use soonest_radix::{EventQueue, RadixQueue};
+///
+/// let mut queue: RadixQueue<&str> = RadixQueue::new();
+/// queue.add(20, "arrival");
+/// queue.add_with_priority(20, 0, "completion");
+/// queue.add(10, "start");
+///
+/// let order: Vec<_> = queue.into_iter().map(|event| event.payload).collect();
+/// assert_eq!(order, ["start", "completion", "arrival"]);
+/// ```
+pub struct RadixQueue<T, K = u64> {
+    radix: Radix<T>,
+    time: PhantomData<fn() -> K>,
+}
+
+impl<T, K> RadixQueue<T, K> {
+    /// An empty queue. It allocates nothing. O(1).
+    pub fn new() -> Self {
+        Self::with_kernel(Kernel::best())
+    }
+
+    /// An empty queue that sorts with the given vector code, for testing or measuring it. O(1).
+    pub const fn with_kernel(kernel: Kernel) -> Self {
+        Self { radix: Radix::new(kernel), time: PhantomData }
+    }
+
+    /// Panics if the queue's structure is broken. O(n).
+    #[doc(hidden)]
+    pub fn check_invariants(&self) {
+        self.radix.check_invariants();
+    }
+}
+
+impl<T, K: Time> EventQueue for RadixQueue<T, K> {
+    type Time = K;
+    type Payload = T;
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.radix.len()
+    }
+
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.radix.first().is_none()
+    }
+
+    #[inline]
+    fn try_add(&mut self, event: Event<T, K>) -> Result<(), AddError<T, K>> {
+        self.radix.push(Entry::from_event(event)?);
+        Ok(())
+    }
+
+    #[inline]
+    fn remove_first(&mut self) -> Option<Event<T, K>> {
+        self.radix.pop().map(Entry::into_event)
+    }
+
+    #[inline]
+    fn peek(&self) -> Option<Event<&T, K>> {
+        self.radix.first().map(Entry::as_event)
+    }
+
+    fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
+        with_len(self.len(), self.radix.iter().map(Entry::as_event))
+    }
+
+    fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
+        in_order(self.radix.iter_ties_in_order().map(Entry::as_ref))
+    }
+
+    fn retain(&mut self, mut keep: impl FnMut(Event<&T, K>) -> bool) {
+        self.radix.retain(|entry| keep(entry.as_event()));
+    }
+
+    fn shrink_to_fit(&mut self) {
+        self.radix.shrink_to_fit();
+    }
+
+    fn allocated_bytes(&self) -> usize {
+        self.radix.allocated_bytes()
+    }
+}
+
+impl<T, K> Default for RadixQueue<T, K> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: Clone, K> Clone for RadixQueue<T, K> {
+    fn clone(&self) -> Self {
+        Self { radix: self.radix.clone(), time: PhantomData }
+    }
+}
+
+soonest_core::impl_queue_traits!(RadixQueue);
