@@ -1,0 +1,195 @@
+//! Erases a queue's types. This is compiled again for each of them, so it only translates.
+
+use soonest_core::{Event, EventQueue, Priority, Refusal, Time};
+
+use crate::payload::Payload;
+use crate::time::{key_of, time_of};
+use crate::{Limits, Moment, Recipe, Record, TestTime};
+
+/// An [`EventQueue`] in terms of [`Record`]s. A moment passed to it must be one that
+/// [`canonical`](Self::canonical) knows.
+pub(crate) trait ErasedQueue {
+    /// The moment that the time for `moment` has, if there is such a time. The two differ only for
+    /// a second name of one time, as `-0.0`.
+    fn canonical(&self, moment: Moment) -> Option<Moment>;
+    /// The time for `moment`, as a message would name it.
+    fn name_of(&self, moment: Moment) -> String;
+    fn limits(&self) -> Limits;
+
+    fn len(&self) -> usize;
+    fn is_empty(&self) -> bool;
+    fn peek(&self) -> Option<Record>;
+    fn first_time(&self) -> Option<u64>;
+    fn iter(&self) -> Vec<Record>;
+    fn iter_in_order(&self) -> Vec<Record>;
+    fn allocated_bytes(&self) -> usize;
+    fn check_invariants(&self);
+
+    /// `add` or, given a priority, `add_with_priority`.
+    fn add(&mut self, time: Moment, priority: Option<Priority>, id: u32);
+    fn try_add(&mut self, time: Moment, priority: Priority, id: u32) -> Result<(), Refused>;
+    fn remove_first(&mut self) -> Option<Record>;
+    fn remove_first_if(&mut self, wanted: &mut dyn FnMut(Record) -> bool) -> Option<Record>;
+    fn remove_due(&mut self, now: Moment) -> Option<Record>;
+    fn retain(&mut self, keep: &mut dyn FnMut(Record) -> bool);
+    fn clear(&mut self);
+    fn reserve(&mut self, additional: usize);
+    fn shrink_to_fit(&mut self);
+
+    /// `clone`, or with `reusing`, `clone_from` into a queue of that many events. `None` if the
+    /// queue is not known to be `Clone`.
+    fn try_clone(&self, reusing: Option<u8>) -> Option<Box<dyn ErasedQueue>>;
+}
+
+/// An `AddError` with its types erased.
+#[derive(Debug)]
+pub(crate) struct Refused {
+    pub(crate) event: (Moment, Priority, u32),
+    pub(crate) reason: Refusal<u64>,
+}
+
+pub(crate) struct Adaptor<Q> {
+    pub(crate) queue: Q,
+    pub(crate) recipe: Recipe<Q>,
+}
+
+impl<Q> ErasedQueue for Adaptor<Q>
+where
+    Q: EventQueue<Payload: Payload, Time: TestTime> + 'static,
+{
+    fn canonical(&self, moment: Moment) -> Option<Moment> {
+        time_of::<Q::Time>(moment).map(Time::to_key)
+    }
+
+    fn name_of(&self, moment: Moment) -> String {
+        format!("{:?}", known::<Q::Time>(moment))
+    }
+
+    fn limits(&self) -> Limits {
+        Limits {
+            min_key: key_of(Q::Time::MIN),
+            max_key: key_of(self.queue.max_time()),
+            max_priority: self.queue.max_priority(),
+        }
+    }
+
+    fn len(&self) -> usize {
+        self.queue.len()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.queue.is_empty()
+    }
+
+    fn peek(&self) -> Option<Record> {
+        self.queue.peek().map(lent)
+    }
+
+    fn first_time(&self) -> Option<u64> {
+        self.queue.first_time().map(key_of)
+    }
+
+    fn iter(&self) -> Vec<Record> {
+        collect_exactly(&mut self.queue.iter().map(lent))
+    }
+
+    fn iter_in_order(&self) -> Vec<Record> {
+        collect_exactly(&mut self.queue.iter_in_order().map(lent))
+    }
+
+    fn allocated_bytes(&self) -> usize {
+        self.queue.allocated_bytes()
+    }
+
+    fn check_invariants(&self) {
+        (self.recipe.check_invariants)(&self.queue);
+    }
+
+    fn add(&mut self, time: Moment, priority: Option<Priority>, id: u32) {
+        match priority {
+            None => self.queue.add(known(time), Payload::new(id)),
+            Some(priority) => self.queue.add_with_priority(known(time), priority, Payload::new(id)),
+        }
+    }
+
+    fn try_add(&mut self, time: Moment, priority: Priority, id: u32) -> Result<(), Refused> {
+        let event = Event::with_priority(known(time), priority, Payload::new(id));
+        self.queue.try_add(event).map_err(|error| Refused {
+            event: (error.event.time.to_key(), error.event.priority, error.event.payload.id()),
+            reason: match error.reason {
+                Refusal::NotANumber => Refusal::NotANumber,
+                Refusal::TimeTooEarly => Refusal::TimeTooEarly,
+                Refusal::TimeTooLate { max } => Refusal::TimeTooLate { max: key_of(max) },
+                Refusal::PriorityTooLarge { max } => Refusal::PriorityTooLarge { max },
+                reason => panic!("the suite does not know the refusal {reason:?}"),
+            },
+        })
+    }
+
+    fn remove_first(&mut self) -> Option<Record> {
+        self.queue.remove_first().map(owned)
+    }
+
+    fn remove_first_if(&mut self, wanted: &mut dyn FnMut(Record) -> bool) -> Option<Record> {
+        self.queue.remove_first_if(|event| wanted(lent(event))).map(owned)
+    }
+
+    fn remove_due(&mut self, now: Moment) -> Option<Record> {
+        self.queue.remove_due(known(now)).map(owned)
+    }
+
+    fn retain(&mut self, keep: &mut dyn FnMut(Record) -> bool) {
+        self.queue.retain(|event| keep(lent(event)));
+    }
+
+    fn clear(&mut self) {
+        self.queue.clear();
+    }
+
+    fn reserve(&mut self, additional: usize) {
+        self.queue.reserve(additional);
+    }
+
+    fn shrink_to_fit(&mut self) {
+        self.queue.shrink_to_fit();
+    }
+
+    fn try_clone(&self, reusing: Option<u8>) -> Option<Box<dyn ErasedQueue>> {
+        let Self { queue, recipe } = self;
+        let cloning = recipe.cloning.as_ref()?;
+        let Some(events) = reusing else {
+            return Some(Box::new(Self { queue: (cloning.clone)(queue), recipe: *recipe }));
+        };
+        let mut target = Self { queue: (recipe.new)(), recipe: *recipe };
+        for id in 0..events {
+            target.add(Ok(self.limits().at(id.into())), None, id.into());
+        }
+        (cloning.clone_from)(&mut target.queue, queue);
+        Some(Box::new(target))
+    }
+}
+
+fn known<K: TestTime>(moment: Moment) -> K {
+    time_of(moment).expect("the time's type has a value for this moment")
+}
+
+fn lent<P: Payload, K: Time>(event: Event<&P, K>) -> Record {
+    Record { key: key_of(event.time), priority: event.priority, id: event.payload.id() }
+}
+
+pub(crate) fn owned<P: Payload, K: Time>(event: Event<P, K>) -> Record {
+    lent(event.as_ref())
+}
+
+/// Collects an iterator, which must know at each step how much is left.
+fn collect_exactly(iterator: &mut dyn Iterator<Item = Record>) -> Vec<Record> {
+    let len = iterator.size_hint().0;
+    let mut records = Vec::new();
+    for left in (0..=len).rev() {
+        assert_eq!(iterator.size_hint(), (left, Some(left)), "an iterator's size is not exact");
+        let next = iterator.next();
+        assert_eq!(next.is_some(), left > 0, "an iterator's size is not exact");
+        records.extend(next);
+    }
+    records
+}

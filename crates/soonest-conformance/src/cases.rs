@@ -1,0 +1,308 @@
+//! Named cases: one for each sentence of the contract, and for each way in which queues have failed.
+//!
+//! A case only acts. The [`Trial`] knows the right answer to each operation, and checks it. Times
+//! and priorities past a queue's limits become the last that it can hold.
+
+use soonest_core::{Priority, TimeError};
+
+use crate::model::noise;
+use crate::{Fuse, Hazard, Limits, Subject, Trial};
+
+/// Sizes on either side of where a backend is likely to change its ways.
+const SIZES: [u16; 6] = [0, 1, 5, 40, 150, 1_100];
+
+const KEYLESS: [TimeError; 3] = [TimeError::NotANumber, TimeError::TooEarly, TimeError::TooLate];
+
+/// Runs `case` on a new queue, and checks what it leaves.
+fn on_empty(subject: &Subject, case: impl FnOnce(&mut Trial<'_>, Limits)) {
+    let mut trial = Trial::new(subject);
+    let limits = trial.limits();
+    case(&mut trial, limits);
+    trial.finish();
+}
+
+/// Runs `case` on used queues of several sizes. Each then gets more events, which tie with the old.
+pub(crate) fn on_used(subject: &Subject, case: impl Fn(&mut Trial<'_>, u16)) {
+    for size in SIZES {
+        let mut trial = used(subject, size);
+        case(&mut trial, size);
+        trial.inspect();
+        scatter(&mut trial, 50);
+        trial.finish();
+    }
+}
+
+/// A queue that has given events back, and then taken some before them.
+pub(crate) fn used(subject: &Subject, size: u16) -> Trial<'_> {
+    let mut trial = Trial::new(subject);
+    scatter(&mut trial, size);
+    (0..size / 4).for_each(|_| _ = trial.remove_first());
+    scatter(&mut trial, size / 4);
+    trial
+}
+
+/// Adds events of a few dozen times, near and far, and a few priorities, so that many tie.
+pub(crate) fn scatter(trial: &mut Trial<'_>, count: u16) {
+    for _ in 0..count {
+        let seed = u64::from(trial.adds());
+        let ticks = noise(seed, 3) << (5 * noise(!seed, 3));
+        let priority = [None, None, Some(0), Some(1)][noise(seed << 32, 2) as usize];
+        trial.add(trial.limits().at(ticks), priority);
+    }
+}
+
+/// Panics at the first of `calls` calls, at the second, halfway and at the last.
+pub(crate) fn fuses(hazard: Hazard, calls: u16) -> [Option<Fuse>; 4] {
+    [0, 1, calls / 2, calls.saturating_sub(1)].map(|after| Some(Fuse { hazard, after }))
+}
+
+/// Every method works on a queue with no events, new or drained.
+pub fn an_empty_queue_gives_nothing(subject: &Subject) {
+    on_used(subject, |trial, _| {
+        trial.drain();
+        trial.remove_due(Ok(trial.limits().max_key));
+        trial.remove_first_if(true, None);
+        trial.retain(&|_| true, None);
+        trial.inspect();
+        trial.shrink_to_fit();
+        trial.clear(None);
+        trial.reserve(0);
+        trial.remove_first();
+    });
+}
+
+/// Order is time, then priority (lower first), then the order of adding.
+pub fn order_is_time_then_priority_then_adding(subject: &Subject) {
+    on_empty(subject, |trial, limits| {
+        for (ticks, priority) in [(21, 0), (20, 2), (20, 1), (20, 2), (19, 3), (20, 1), (20, 2)] {
+            trial.add(limits.at(ticks), Some(priority));
+        }
+    });
+    on_used(subject, |_, _| {});
+}
+
+/// Every bit of a priority counts, and none outweighs a tick of time.
+pub fn every_bit_of_a_priority_counts(subject: &Subject) {
+    on_empty(subject, |trial, limits| {
+        for bit in (0..Priority::BITS).rev() {
+            for (ticks, priority) in [(8, 0), (7, (1 << bit) + 1), (7, 1 << bit), (7, !(1 << bit))]
+            {
+                trial.add(limits.at(ticks), Some(priority));
+            }
+        }
+    });
+}
+
+/// `add` is `add_with_priority` at `max_priority()`.
+pub fn add_is_at_the_last_level(subject: &Subject) {
+    on_empty(subject, |trial, limits| {
+        let last = limits.max_priority;
+        for priority in [None, Some(last), None, Some(last.saturating_sub(1)), Some(last)] {
+            trial.add(limits.at(20), priority);
+        }
+    });
+}
+
+/// Add at 10, remove it, add at 100, peek, add at 50: then 50 comes first.
+pub fn a_peek_commits_to_nothing(subject: &Subject) {
+    on_empty(subject, |trial, limits| {
+        trial.add(limits.at(10), None);
+        trial.remove_first();
+        // A trial peeks after every operation.
+        trial.add(limits.at(100), None);
+        trial.add(limits.at(50), None);
+    });
+}
+
+/// Three events share a time, and an unrelated one is added between them.
+pub fn ties_keep_their_order_around_another_event(subject: &Subject) {
+    for other in [0, 29, 31, 1 << 40] {
+        for place in 0..=3 {
+            on_empty(subject, |trial, limits| {
+                let mut times = vec![30; 3];
+                times.insert(place, other);
+                times.into_iter().for_each(|ticks| trial.add(limits.at(ticks), None));
+            });
+        }
+    }
+}
+
+/// Events of one time are added from afar, from close by, and while that time is being drained.
+pub fn ties_keep_their_order_as_their_time_nears(subject: &Subject) {
+    on_empty(subject, |trial, limits| {
+        let tied = limits.between(u64::MAX / 3 * 2);
+        for bit in (0..u64::BITS).rev() {
+            trial.add(tied.saturating_sub(1 << bit), Some(0));
+            (0..5).for_each(|_| trial.add(tied, None));
+            trial.remove_first();
+        }
+        for _ in 0..400 {
+            trial.remove_first();
+            trial.add(tied, None);
+        }
+    });
+}
+
+/// Any time may be added at any moment, also one before the last that was removed.
+pub fn a_time_in_the_past_comes_first(subject: &Subject) {
+    on_used(subject, |trial, size| {
+        (0..size / 2).for_each(|_| _ = trial.remove_first());
+        for seed in 0..300 {
+            trial.add(trial.now().saturating_sub(noise(seed, (seed % 24) as u8)), None);
+            if seed % 3 == 0 {
+                trial.remove_first();
+            }
+        }
+    });
+}
+
+/// Times step across 2^k - 1, 2^k and 2^k + 1 for every k, and reach both limits.
+///
+/// Among the keys of a float these are `-0.0`, which ties with `0.0`, and the infinities.
+pub fn times_cross_every_power_of_two(subject: &Subject) {
+    let powers = (0..u64::BITS).map(|k| 1u64 << k).flat_map(|power| [power - 1, power, power + 1]);
+    let keys: Vec<u64> = powers.chain([u64::MAX - 1, u64::MAX]).collect();
+    for pending in [0, 1, 4, 70, usize::MAX] {
+        for keys in [keys.clone(), keys.iter().rev().copied().collect()] {
+            on_empty(subject, |trial, _| {
+                for key in keys {
+                    trial.add(key, None);
+                    trial.add(key, None);
+                    while trial.model().len() > pending {
+                        trial.remove_first();
+                    }
+                }
+            });
+        }
+    }
+}
+
+/// The queue runs on at its last time, and then at its first.
+pub fn the_limits_themselves_can_be_held(subject: &Subject) {
+    on_empty(subject, |trial, limits| {
+        for key in [limits.max_key, limits.min_key, limits.max_key] {
+            for round in 0..300 {
+                trial.try_add(Ok(key), [limits.max_priority, 0][round % 2]);
+                if round % 3 == 0 {
+                    trial.remove_due(Ok(key));
+                }
+            }
+        }
+    });
+}
+
+/// `try_add` gives back an event that is past a limit, says why, and leaves the queue unchanged.
+pub fn try_add_refuses_what_is_past_a_limit(subject: &Subject) {
+    on_used(subject, |trial, _| past_each_limit(trial, Trial::try_add));
+}
+
+/// `add` panics at what is past a limit, names the value and the limit, and changes nothing.
+pub fn add_panics_at_what_is_past_a_limit(subject: &Subject) {
+    let mut trial = used(subject, 40);
+    past_each_limit(&mut trial, Trial::add_past_limit);
+    trial.finish();
+}
+
+fn past_each_limit<'a>(trial: &mut Trial<'a>, add: fn(&mut Trial<'a>, crate::Moment, Priority)) {
+    let Limits { min_key, max_key, max_priority } = trial.limits();
+    for time in KEYLESS.map(Err).into_iter().chain([Ok(max_key.saturating_add(1)), Ok(u64::MAX)]) {
+        add(trial, time, 0);
+    }
+    for priority in [max_priority.saturating_add(1), Priority::MAX] {
+        add(trial, Ok(min_key), priority);
+    }
+}
+
+/// `remove_due` takes an event at `now` or before, and none after.
+pub fn remove_due_includes_now(subject: &Subject) {
+    on_used(subject, |trial, _| {
+        while let Some(first) = trial.model().first().copied() {
+            if let Some(before) = first.key.checked_sub(1) {
+                trial.remove_due(Ok(before));
+            }
+            trial.remove_due(Ok(first.key));
+            trial.remove_due(Ok(first.key.saturating_add(1)));
+        }
+    });
+}
+
+/// At a `now` past the limit everything is due, and at NaN nothing.
+pub fn remove_due_takes_any_now(subject: &Subject) {
+    on_used(subject, |trial, _| {
+        let max_key = trial.limits().max_key;
+        for now in KEYLESS.map(Err).into_iter().chain([Ok(max_key.saturating_add(1))]) {
+            trial.add(max_key, None);
+            while trial.remove_due(now).is_some() {}
+        }
+    });
+}
+
+/// `remove_first_if` shows the first event once, and leaves it if the closure declines or panics.
+pub fn remove_first_if_asks_about_the_first(subject: &Subject) {
+    on_used(subject, |trial, size| {
+        for _ in 0..size / 2 {
+            trial.remove_first_if(false, None);
+            trial.remove_first_if(true, Some(Fuse { hazard: Hazard::Closure, after: 0 }));
+            trial.remove_first_if(true, None);
+        }
+    });
+}
+
+/// `retain` shows each event once, drops those rejected, and keeps the order of the rest.
+pub fn retain_keeps_the_order(subject: &Subject) {
+    on_used(subject, |trial, _| trial.retain(&|_| true, None));
+    on_used(subject, |trial, _| trial.retain(&|_| false, None));
+    on_used(subject, |trial, _| trial.retain(&|record| record.id % 3 != 0, None));
+    on_used(subject, |trial, _| {
+        let front = trial.limits().at(1 << 12);
+        trial.retain(&|record| record.key > front, None);
+    });
+}
+
+/// `reserve` and `shrink_to_fit` change nothing but memory.
+pub fn reserving_and_shrinking_keep_the_order(subject: &Subject) {
+    on_used(subject, |trial, size| {
+        trial.reserve(3_000);
+        trial.inspect();
+        for _ in 0..4 {
+            trial.shrink_to_fit();
+            (0..size / 5).for_each(|_| _ = trial.remove_first());
+        }
+    });
+}
+
+/// `clear` drops every payload, and the queue then takes any time again.
+pub fn a_cleared_queue_starts_afresh(subject: &Subject) {
+    on_used(subject, |trial, _| trial.clear(None));
+}
+
+/// Dropping a queue drops each payload in it once.
+pub fn dropping_the_queue_drops_each_payload(subject: &Subject) {
+    SIZES.into_iter().for_each(|size| used(subject, size).abandon(None));
+}
+
+/// `retain`'s closure panics: what is left comes out in order, and each payload is dropped once.
+pub fn a_panic_in_retains_closure_leaves_a_working_queue(subject: &Subject) {
+    for place in 0..4 {
+        on_used(subject, |trial, size| {
+            trial.retain(&|record| record.digest() % 2 == 0, fuses(Hazard::Closure, size)[place]);
+        });
+    }
+}
+
+/// A payload's `Drop` panics in `retain` or `clear`: the same holds.
+pub fn a_panic_in_a_payloads_drop_leaves_a_working_queue(subject: &Subject) {
+    for place in 0..4 {
+        on_used(subject, |trial, size| {
+            trial.retain(&|record| record.digest() % 2 == 0, fuses(Hazard::Drop, size / 3)[place]);
+        });
+        on_used(subject, |trial, size| trial.clear(fuses(Hazard::Drop, size)[place]));
+    }
+}
+
+/// A payload's `Drop` panics as the queue is dropped: the others are still dropped, once each.
+pub fn a_panic_while_the_queue_is_dropped_leaks_nothing(subject: &Subject) {
+    for size in SIZES {
+        fuses(Hazard::Drop, size).into_iter().for_each(|fuse| used(subject, size).abandon(fuse));
+    }
+}

@@ -1,0 +1,50 @@
+//! The test suite that every [`EventQueue`](soonest_core::EventQueue) passes, soonest's or yours.
+//!
+//! One call of [`suite!`] in a test file gives a queue the named [`cases`], the [`cliffs`] and the
+//! [`random`] runs, as ordinary `#[test]`s:
+//!
+//! ```
+//! # use soonest_heap::HeapQueue as Wheel;
+//! soonest_conformance::suite! {
+//!     name: wheel,
+//!     queue: Wheel::new(),
+//! }
+//! # fn main() {}
+//! ```
+//!
+//! # Parts
+//!
+//! The parts are public, so that a fuzz target or a test of your own can use them.
+//!
+//! ```text
+//! Step ──▶ Trial ──▶ Model      what should happen
+//!            └─────▶ Subject    what does: the queue, with its types erased
+//! ```
+//!
+//! A [`Trial`] does each operation to both, and panics when they differ. Only the thin adaptor
+//! behind a [`Subject`] is generic, so a suite compiles little more than the queue itself.
+
+#![forbid(unsafe_code)]
+
+mod adaptor;
+pub mod cases;
+pub mod cliffs;
+mod ledger;
+mod model;
+pub mod payload;
+pub mod random;
+mod step;
+mod subject;
+mod suite;
+mod time;
+pub mod traits;
+mod trial;
+
+pub use ledger::{Fuse, Hazard};
+pub use model::{Model, Record};
+pub use step::{Batch, Level, Shape, Step, When};
+pub use subject::{Recipe, Subject};
+#[doc(hidden)]
+pub use suite::is_queue_of;
+pub use time::{Limits, Moment, TestTime};
+pub use trial::Trial;

@@ -1,0 +1,114 @@
+//! Random runs of [`Step`]s against the model.
+//!
+//! They are the same every time. Set `PROPTEST_RNG_SEED` to a number for others, and
+//! `PROPTEST_CASES` for more.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::{collection, option};
+
+use crate::{Batch, Fuse, Hazard, Level, Shape, Step, Subject, Trial, When};
+
+/// Runs for each subject, unless `PROPTEST_CASES` says otherwise.
+const RUNS: u32 = 96;
+
+/// The queue does what the model does. A failure is shrunk, and printed with its seed.
+pub fn random_steps_agree_with_the_model(subject: &Subject) {
+    let mut config = Config { failure_persistence: None, ..Config::default() };
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = RUNS;
+    }
+    config.max_shrink_iters = 2_000;
+    let seed = match config.rng_seed {
+        RngSeed::Fixed(seed) => seed,
+        RngSeed::Random => 0,
+    };
+    // Pairs of types get different runs, which covers more for the same time.
+    config.rng_seed = RngSeed::Fixed(seed ^ (subject.payload_size as u64) << 32);
+
+    let outcome = TestRunner::new(config).run(&collection::vec(step(), 0..80), |steps| {
+        let mut trial = Trial::new(subject);
+        steps.into_iter().for_each(|step| trial.step(step));
+        trial.finish();
+        Ok(())
+    });
+    if let Err(error) = outcome {
+        panic!("with PROPTEST_RNG_SEED={seed}: {error}");
+    }
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    let rare = prop_oneof![
+        Just(Step::Inspect),
+        Just(Step::ShrinkToFit),
+        count().prop_map(Step::Reserve),
+        (any::<bool>(), fuse()).prop_map(|(wanted, fuse)| Step::RemoveFirstIf(wanted, fuse)),
+        (any::<u8>(), fuse()).prop_map(|(share, fuse)| Step::Thin(share, fuse)),
+        (when(), any::<bool>(), fuse()).prop_map(|(at, later, fuse)| Step::Cut(at, later, fuse)),
+        (any::<Option<u8>>(), fuse()).prop_map(|(reusing, fuse)| Step::Clone(reusing, fuse)),
+    ];
+    prop_oneof![
+        12 => Just(Step::RemoveFirst),
+        30 => (when(), level()).prop_map(|(when, level)| Step::Add(when, level)),
+        6 => when().prop_map(Step::RemoveDue),
+        8 => count().prop_map(Step::Remove),
+        12 => batch().prop_map(Step::Fill),
+        8 => batch().prop_map(Step::Hold),
+        14 => rare.boxed(),
+        1 => fuse().prop_map(Step::Clear),
+    ]
+}
+
+fn when() -> BoxedStrategy<When> {
+    let nudge = || -2..=2i8;
+    prop_oneof![
+        4 => Just(When::After(0, 0)),
+        8 => (any::<u8>(), bits()).prop_map(|(ticks, shift)| When::After(ticks, shift)),
+        4 => (any::<u8>(), bits()).prop_map(|(ticks, shift)| When::Before(ticks, shift)),
+        6 => (bits(), nudge()).prop_map(|(place, ticks)| When::Beside(place, ticks)),
+        2 => nudge().prop_map(When::BesideLast),
+        2 => (0..64u8, nudge()).prop_map(|(power, ticks)| When::PowerOfTwo(power, ticks)),
+        1 => (0..4u8).prop_map(When::Earliest),
+        1 => nudge().prop_map(When::Limit),
+        1 => any::<u64>().prop_map(When::Anywhere),
+        1 => prop_oneof![Just(When::NotANumber), Just(When::TooEarly), Just(When::TooLate)],
+    ]
+    .boxed()
+}
+
+fn level() -> impl Strategy<Value = Level> {
+    prop_oneof![
+        4 => Just(Level::Last),
+        4 => (0..4u8).prop_map(Level::Low),
+        1 => (-2..=2i8).prop_map(Level::Limit),
+        1 => any::<u32>().prop_map(Level::Exactly),
+    ]
+}
+
+fn batch() -> BoxedStrategy<Batch> {
+    let shapes = &[Shape::Uniform, Shape::Skewed, Shape::Ascending, Shape::Descending];
+    (count(), when(), prop::sample::select(shapes), bits(), option::of(bits()))
+        .prop_map(|(count, from, shape, time_bits, priority_bits)| Batch {
+            count,
+            from,
+            shape,
+            time_bits,
+            priority_bits,
+        })
+        .boxed()
+}
+
+fn fuse() -> impl Strategy<Value = Option<Fuse>> {
+    let hazard = prop::sample::select(&[Hazard::Closure, Hazard::Drop, Hazard::Clone]);
+    option::of((hazard, count()).prop_map(|(hazard, after)| Fuse { hazard, after }))
+}
+
+/// Mostly a few, and now and then enough to cross a backend's larger thresholds.
+fn count() -> impl Strategy<Value = u16> {
+    prop_oneof![12 => 0..12u16, 8 => 0..100u16, 1 => 0..1_500u16]
+}
+
+/// Mostly a small number, so that times crowd and tie.
+fn bits() -> impl Strategy<Value = u8> {
+    prop_oneof![2 => 0..4u8, 2 => 0..20u8, 1 => 0..=64u8]
+}

@@ -1,0 +1,95 @@
+use std::time::Duration;
+
+use soonest_core::{Priority, Time, TimeError};
+
+/// A time with its type erased: its key, or why it has none.
+pub type Moment = Result<u64, TimeError>;
+
+/// A [`Time`] that the suite can make values of.
+///
+/// Implement it for a type of your own, if your queue takes no other. The suite passes every key
+/// from that of `MIN` to that of `MAX` to [`Time::from_key`].
+pub trait TestTime: Time + 'static {
+    /// The earliest time that has a key.
+    const MIN: Self;
+
+    /// A time that has no key for this reason, if the type has one.
+    fn keyless(reason: TimeError) -> Option<Self> {
+        let _ = reason;
+        None
+    }
+}
+
+macro_rules! integer_test_time {
+    ($($int:ident)*) => {$(
+        impl TestTime for $int {
+            const MIN: Self = $int::MIN;
+        }
+    )*};
+}
+
+integer_test_time!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
+
+macro_rules! float_test_time {
+    ($($float:ident)*) => {$(
+        impl TestTime for $float {
+            const MIN: Self = $float::NEG_INFINITY;
+
+            fn keyless(reason: TimeError) -> Option<Self> {
+                (reason == TimeError::NotANumber).then_some($float::NAN)
+            }
+        }
+    )*};
+}
+
+float_test_time!(f32 f64);
+
+impl TestTime for Duration {
+    const MIN: Self = Duration::ZERO;
+
+    fn keyless(reason: TimeError) -> Option<Self> {
+        (reason == TimeError::TooLate).then_some(Duration::MAX)
+    }
+}
+
+/// The times and priorities that a queue can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// The key of the earliest time of the type.
+    pub min_key: u64,
+    /// The key of the queue's `max_time`.
+    pub max_key: u64,
+    /// The queue's `max_priority`.
+    pub max_priority: Priority,
+}
+
+impl Limits {
+    /// The key nearest to `key` that the queue can hold.
+    pub fn clamp(self, key: u64) -> u64 {
+        key.clamp(self.min_key, self.max_key)
+    }
+
+    /// The key that is `ticks` after the earliest, or the last if there are not so many.
+    pub fn at(self, ticks: u64) -> u64 {
+        self.clamp(self.min_key.saturating_add(ticks))
+    }
+
+    /// The key that is `part` of `u64::MAX` of the way from the earliest to the last.
+    pub fn between(self, part: u64) -> u64 {
+        let keys = u128::from(self.max_key - self.min_key) + 1;
+        self.min_key + ((keys * u128::from(part)) >> 64) as u64
+    }
+}
+
+/// The time that a moment stands for, if the type has one.
+pub(crate) fn time_of<K: TestTime>(moment: Moment) -> Option<K> {
+    match moment {
+        Ok(key) => (key_of(K::MIN)..=key_of(K::MAX)).contains(&key).then(|| K::from_key(key)),
+        Err(reason) => K::keyless(reason),
+    }
+}
+
+/// The key of a time that a queue gave.
+pub(crate) fn key_of<K: Time>(time: K) -> u64 {
+    time.to_key().expect("a queue holds only times that have a key")
+}
