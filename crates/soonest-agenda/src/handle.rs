@@ -9,7 +9,7 @@ use core::num::NonZeroU64;
 /// agenda, except in a clone or a checkpoint that was made while its event was pending. Dropping a
 /// handle cancels nothing.
 ///
-/// Part of a handle is drawn at random, to tell agendas apart. `Hash` and `Debug` leave that part
+/// Part of a handle is drawn at random, to tell agendas apart. `Hash` and printing leave that part
 /// out, so a deterministic program stays so.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Handle {
@@ -33,6 +33,13 @@ impl fmt::Debug for Handle {
     }
 }
 
+/// `#` and the number of events that were added before this one, modulo 2^32.
+impl fmt::Display for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}", self.serial)
+    }
+}
+
 /// Makes handles that no other mint makes, in this process or another.
 #[derive(Debug)]
 pub(crate) struct Mint {
@@ -44,6 +51,11 @@ impl Mint {
     pub(crate) fn starting_at(serial: u32) -> Self {
         // The top bit is clear, so that counting up from here never overflows.
         Self { origin: NonZeroU64::MIN.saturating_add(random() >> 1), serial }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn next_serial(&self) -> u32 {
+        self.serial
     }
 
     #[inline]

@@ -8,6 +8,7 @@
 //!
 //! - `std` (default): the operating system's randomness tells the handles of one process from
 //!   those of another. Without it, only the randomization of addresses does.
+//! - `serde`: agendas and handles are `Serialize` and `Deserialize`.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -16,6 +17,8 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[cfg(feature = "serde")]
+mod checkpoint;
 mod handle;
 mod slots;
 mod tickets;

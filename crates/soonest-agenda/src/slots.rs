@@ -67,6 +67,12 @@ impl<T> Slots<T> {
         Self { slots, len, vacant, packed, mint }
     }
 
+    /// Whether two of the events that were packed had the same handle.
+    #[cfg(feature = "serde")]
+    pub(crate) fn repeats_a_handle(&self) -> bool {
+        self.packed.windows(2).any(|pair| pair[0].0 == pair[1].0)
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.len

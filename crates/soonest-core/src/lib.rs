@@ -11,6 +11,8 @@
 extern crate alloc;
 
 pub mod backend;
+#[cfg(feature = "serde")]
+pub mod checkpoint;
 mod error;
 mod event;
 mod into_iter;
@@ -22,3 +24,8 @@ pub use event::{Event, Priority};
 pub use into_iter::IntoIter;
 pub use queue::EventQueue;
 pub use time::{Time, TimeError};
+
+/// For `impl_queue_traits!`, whose callers need not depend on serde.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub use serde as __serde;

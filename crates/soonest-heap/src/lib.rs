@@ -7,6 +7,7 @@
 extern crate alloc;
 
 mod heap;
+mod level;
 mod stable;
 
 use core::marker::PhantomData;

@@ -22,7 +22,7 @@ use soonest_core::backend::{Entry, Rank, with_len};
 use crate::heap::Heap;
 
 /// How many tickets there are.
-const TICKETS: u64 = if cfg!(any(test, fuzzing)) { 16 } else { 1 << 32 };
+const TICKETS: u64 = if cfg!(any(test, fuzzing)) { 16 } else { u32::MAX as u64 };
 
 #[derive(Clone)]
 pub(crate) struct StableHeap<T> {
@@ -65,14 +65,18 @@ impl<T> StableHeap<T> {
         if self.next_ticket == self.end_ticket {
             self.retire();
         }
-        self.move_one();
+        if self.retired.len() > 0 {
+            self.move_one();
+        }
         self.current.push(entry.rank() | Rank::from(self.next_ticket), entry.payload);
         self.next_ticket += 1;
     }
 
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<Entry<T>> {
-        self.move_one();
+        if self.retired.len() > 0 {
+            self.move_one();
+        }
         self.current.pop().map(entry)
     }
 
@@ -86,7 +90,7 @@ impl<T> StableHeap<T> {
         self.end_ticket = TICKETS.max(2 * len);
     }
 
-    #[inline]
+    #[cold]
     fn move_one(&mut self) {
         if let Some(first) = self.retired.pop().map(entry) {
             self.current.push(first.rank() | Rank::from(self.next_set_aside), first.payload);

@@ -11,14 +11,17 @@
 //! remove,20,,1
 //! ```
 //!
-//! [`Trace`] reads and checks one, and [replays](Trace::replay) it.
+//! A [`Recorder`] writes one from any queue, and an [`AgendaRecorder`] from an agenda. [`Trace`]
+//! reads and checks one, and [replays](Trace::replay) it.
 
 #![forbid(unsafe_code)]
 
 mod read;
+mod record;
 mod replay;
 mod trace;
 
 pub use read::{Fault, Limits, ReadError};
+pub use record::{AgendaRecorder, Recorder};
 pub use replay::ReplayError;
 pub use trace::{Action, Op, TimeKind, Trace};

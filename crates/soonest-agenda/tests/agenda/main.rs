@@ -1,5 +1,7 @@
 //! The agenda's tests, in one binary to keep the build short.
 
+#[cfg(feature = "serde")]
+mod checkpoints;
 mod handles;
 mod model;
 mod scenarios;

@@ -1,4 +1,5 @@
-/// Gives a queue `Debug`, `Extend`, `FromIterator` and `IntoIterator`, all in removal order.
+/// Gives a queue `Debug`, `Extend`, `FromIterator` and `IntoIterator`, all in removal order. With
+/// this crate's `serde` feature, it gives `Serialize` and `Deserialize` too.
 ///
 /// The argument names a type `Q<T, K>` that implements `Default` and
 /// [`EventQueue<Payload = T, Time = K>`](crate::EventQueue) for every `T` and every `K: Time`.
@@ -42,5 +43,44 @@ macro_rules! impl_queue_traits {
                 $crate::IntoIter::new(self)
             }
         }
+
+        $crate::__impl_checkpoint!($Queue);
     };
+}
+
+// A `cfg` inside a macro would test the caller's features, so there are two macros.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __impl_checkpoint {
+    ($Queue:ident) => {
+        const _: () = {
+            use ::core::result::Result;
+            use $crate::__serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+            /// Writes a checkpoint, which any backend can load.
+            impl<T: Serialize, K: $crate::Time> Serialize for $Queue<T, K> {
+                fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                    $crate::checkpoint::serialize(self, serializer)
+                }
+            }
+
+            /// Loads a checkpoint of any backend. It serializes the payloads to verify them.
+            impl<'de, T, K: $crate::Time> Deserialize<'de> for $Queue<T, K>
+            where
+                T: Serialize + Deserialize<'de>,
+            {
+                fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                    $crate::checkpoint::deserialize(deserializer)
+                }
+            }
+        };
+    };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __impl_checkpoint {
+    ($Queue:ident) => {};
 }

@@ -38,8 +38,8 @@ pub(super) struct Places {
 pub(super) fn places(ranks: &Ranks) -> Places {
     match ranks.len {
         ..=16 => places_of::<16>(ranks),
-        ..=32 => places_of::<32>(ranks),
-        ..=48 => places_of::<48>(ranks),
+        17..=32 => places_of::<32>(ranks),
+        33..=48 => places_of::<48>(ranks),
         _ => places_of::<LANES>(ranks),
     }
 }

@@ -75,7 +75,7 @@ pub enum Fault {
     RepeatedColumn(&'static str),
     #[error("the file has a header but no rows")]
     NoRows,
-    #[error("a quote is opened in this row and never closed")]
+    #[error("a quote is opened in this row and not closed")]
     OpenQuote,
     #[error("the row has more cells than the header's {0}; is there a separator inside a value?")]
     TooManyCells(usize),
@@ -86,6 +86,8 @@ pub enum Fault {
     EmptyCell(&'static str),
     #[error("time {0} is not a number")]
     NotANumber(String),
+    #[error("time {0} is not a plain number: save the times without thousands separators")]
+    GroupedTime(String),
     #[error("time {0} does not fit in 64 bits")]
     TimeOutOfRange(String),
     #[error(
@@ -98,7 +100,7 @@ pub enum Fault {
          beside the {beside} time on line {beside_line}"
     )]
     InexactInteger { integer: i128, line: u64, beside: &'static str, beside_line: u64 },
-    #[error("priority {0} is out of range: expected a whole number from 0 to 4294967295")]
+    #[error("priority {0} is out of range or not a plain whole number: expected 0 to 4294967295")]
     BadPriority(String),
 
     #[error("id {id} is already pending: it was added on line {added}")]

@@ -23,7 +23,7 @@ pub use self::error::{Fault, ReadError};
 use self::error::{Located, quote};
 use self::header::Columns;
 pub use self::limits::Limits;
-use self::numbers::{Times, parse_priority};
+use self::numbers::{Times, is_blank, parse_priority};
 use self::rows::Rows;
 use crate::trace::Lines;
 use crate::{Action, Op, Trace};
@@ -100,9 +100,9 @@ impl Builder {
         if id.is_empty() {
             return Err(Fault::EmptyCell("id"));
         }
-        let key =
-            (!time.is_empty()).then(|| self.times.key(time, line, &mut self.ops)).transpose()?;
-        let priority = (!priority.is_empty()).then(|| parse_priority(priority)).transpose()?;
+        let has_time = if action == Action::Add { !time.is_empty() } else { !is_blank(time) };
+        let key = has_time.then(|| self.times.key(time, line, &mut self.ops)).transpose()?;
+        let priority = (!is_blank(priority)).then(|| parse_priority(priority)).transpose()?;
         let op = match action {
             Action::Add => self.add(key, priority, id)?,
             Action::Remove | Action::Cancel => self.take(action, key, priority, id)?,

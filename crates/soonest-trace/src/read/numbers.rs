@@ -7,6 +7,11 @@ use soonest_core::{Priority, Time};
 use super::{Fault, Located, quote};
 use crate::{Op, TimeKind};
 
+/// Whether a cell is empty, or has what R, Python or a database writes for no value.
+pub(super) fn is_blank(cell: &[u8]) -> bool {
+    ["", "NA", "NaN", "None", "null"].iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
+}
+
 /// Takes `3.0` too, which is how a data frame saves a column of integers with gaps.
 pub(super) fn parse_priority(cell: &[u8]) -> Result<Priority, Fault> {
     let parse = |text: &str| match text.split_once(['.', ',']) {
@@ -42,6 +47,10 @@ impl Times {
     /// The key of the time in `cell`. If that needs a wider kind, `earlier` get new keys too.
     pub(super) fn key(&mut self, cell: &[u8], line: u64, earlier: &mut [Op]) -> Result<u64, Fault> {
         let text = str::from_utf8(cell).map_err(|_| Fault::NotANumber(quote(cell)))?;
+        if let Some(magnitude) = text.strip_prefix('\u{2212}') {
+            // Some locales write a true minus sign.
+            return self.key(format!("-{magnitude}").as_bytes(), line, earlier);
+        }
         let key = match text.parse::<i128>() {
             Ok(integer) if (i64::MIN.into()..=u64::MAX.into()).contains(&integer) => {
                 if integer.unsigned_abs() >> f64::MANTISSA_DIGITS != 0 {
@@ -129,7 +138,7 @@ impl DecimalMark {
         let time = match parsed {
             Ok(time) if time.is_infinite() && has_digits() => Err(Fault::TimeOutOfRange(cell())),
             Ok(time) => Ok(time),
-            Err(_) if is_grouped(text) => Err(Fault::AmbiguousTime(cell())),
+            Err(_) if is_grouped(text) => Err(Fault::GroupedTime(cell())),
             Err(_) => Err(Fault::NotANumber(cell())),
         }?;
         if is_comma || text.contains('.') {
@@ -148,7 +157,8 @@ impl DecimalMark {
 
 /// Whether `text` starts as a number with its thousands grouped does.
 fn is_grouped(text: &str) -> bool {
-    let mut groups = text.trim_start_matches(['+', '-']).split(['.', ',']);
+    let mut groups =
+        text.trim_start_matches(['+', '-']).split(['.', ',', ' ', '\'', '\u{a0}', '\u{202f}']);
     let digits = |group: &&str| group.bytes().all(|byte| byte.is_ascii_digit());
     groups.next().filter(digits).is_some_and(|g| matches!(g.len(), 1..=3) && !g.starts_with('0'))
         && groups.next().filter(digits).is_some_and(|group| group.len() == 3)

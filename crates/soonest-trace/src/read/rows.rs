@@ -112,6 +112,7 @@ impl<R: BufRead> Rows<R> {
 
     /// Fills `text` and `ends`, and returns the number of cells.
     fn parse_row(&mut self) -> Result<usize, Fault> {
+        let line = self.position.line;
         let (mut length, mut written, mut cells) = (0, 0, 0);
         loop {
             // At the end of the text, a line break ends the row unless a quote is open.
@@ -128,7 +129,9 @@ impl<R: BufRead> Rows<R> {
             }
             (length, written, cells) = (length + read, written + bytes, cells + ends);
             if length.saturating_sub(1) > self.limits.line_bytes {
-                return Err(Fault::LineTooLong(self.limits.line_bytes));
+                let runs_on = self.position.line > line + 1;
+                let limit = self.limits.line_bytes;
+                return Err(if runs_on { Fault::OpenQuote } else { Fault::LineTooLong(limit) });
             }
             match result {
                 ReadRecordResult::Record | ReadRecordResult::End => return Ok(cells),

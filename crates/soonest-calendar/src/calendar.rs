@@ -1,0 +1,197 @@
+//! The calendar.
+
+use alloc::vec::Vec;
+use core::ops::RangeInclusive;
+
+use soonest_core::backend::Entry;
+
+use crate::pool::Pool;
+use crate::stub::Stub;
+use crate::today::Today;
+use crate::tuning::{Ledger, Verdict, days_for, lens_for, sampled_width};
+use crate::year::{PAGE, Width, Year};
+
+#[derive(Clone)]
+pub(crate) struct Calendar<T> {
+    pool: Pool<T>,
+    today: Today,
+    /// The last key that belongs to `today`.
+    horizon: u64,
+    year: Year,
+    lens: RangeInclusive<usize>,
+    ledger: Ledger,
+}
+
+impl<T> Calendar<T> {
+    pub(crate) const fn new() -> Self {
+        Self {
+            pool: Pool::new(),
+            today: Today::new(),
+            horizon: u64::MAX,
+            year: Year::new(),
+            lens: 0..=PAGE / 2 - 1,
+            ledger: Ledger::new(0),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.pool.len()
+    }
+
+    #[inline]
+    pub(crate) fn first(&self) -> Option<Entry<&T>> {
+        self.pool.get(self.today.first()?.slot)
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, entry: Entry<T>) {
+        let stub = self.pool.insert(entry);
+        if self.len() > *self.lens.end() {
+            self.resize();
+        } else if stub.key > self.horizon {
+            self.year.file(stub.key, stub.slot, &mut self.pool);
+        } else {
+            self.push_today(stub);
+        }
+    }
+
+    #[inline(never)]
+    fn push_today(&mut self, stub: Stub) {
+        self.ledger.waste.crowding += self.today.push(stub);
+        if self.ledger.review_is_due(self.len()) {
+            self.review();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<Entry<T>> {
+        let first = self.pool.remove(self.today.pop()?);
+        self.ledger.removals += 1;
+        if self.len() < *self.lens.start() {
+            self.resize();
+            self.shrink_to(8 * self.len().max(PAGE));
+        } else if self.today.is_empty() && self.len() > 0 {
+            self.next_day();
+        }
+        first
+    }
+
+    #[inline(never)]
+    fn next_day(&mut self) {
+        self.open(self.horizon + 1);
+        if self.ledger.review_is_due(self.len()) {
+            self.review();
+        }
+    }
+
+    fn open(&mut self, from: u64) {
+        self.today.replace(|run| {
+            self.horizon = self.year.open(from, &mut self.pool, run, &mut self.ledger.waste);
+        });
+    }
+
+    fn first_key(&self) -> u64 {
+        self.today.first().map_or(0, |first| first.key)
+    }
+
+    #[cold]
+    fn review(&mut self) {
+        let (days, width, first_key) = (self.year.days(), self.year.width(), self.first_key());
+        if days > 0 {
+            let overshot = width.day_of(self.horizon) - width.day_of(first_key) > PAGE as u64;
+            match self.ledger.review(first_key, self.len(), days, width) {
+                Verdict::Keep => {}
+                Verdict::Resample => self.resize(),
+                Verdict::Use(better) if better != width || overshot => self.rebuild(days, better),
+                Verdict::Use(_) => {}
+            }
+        }
+        self.ledger = Ledger::new(first_key);
+    }
+
+    #[cold]
+    fn resize(&mut self) {
+        self.pool.compact();
+        let days = days_for(self.len());
+        let width = if days > 0 { sampled_width(&self.pool, days) } else { self.year.width() };
+        self.rebuild(days, width);
+        self.ledger = Ledger::new(self.first_key());
+    }
+
+    fn rebuild(&mut self, days: usize, width: Width) {
+        self.pool.compact();
+        self.lens = lens_for(days);
+        let least = self.year.refile(days, width, &mut self.pool);
+        if days > 0 {
+            self.open(least);
+        } else {
+            self.horizon = u64::MAX;
+            self.today.replace(|run| {
+                run.extend(self.pool.stubs());
+                run.sort_unstable();
+            });
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Entry<&T>> {
+        self.pool.entries()
+    }
+
+    pub(crate) fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Entry<&T>> {
+        let mut stubs: Vec<_> = self.pool.stubs().collect();
+        stubs.sort_unstable();
+        stubs.into_iter().map(|stub| self.pool.get(stub.slot).expect("a stub has an event"))
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl FnMut(Entry<&T>) -> bool) {
+        /// Files the remaining events anew, also if the user's code panics.
+        struct Rebuild<'a, T>(&'a mut Calendar<T>);
+
+        impl<T> Drop for Rebuild<'_, T> {
+            fn drop(&mut self) {
+                let calendar = &mut *self.0;
+                if calendar.lens.contains(&calendar.len()) {
+                    calendar.rebuild(calendar.year.days(), calendar.year.width());
+                } else {
+                    calendar.resize();
+                }
+            }
+        }
+
+        Rebuild(self).0.pool.reject(keep);
+    }
+
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        self.pool.reserve(additional);
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.resize();
+        self.shrink_to(0);
+    }
+
+    fn shrink_to(&mut self, events: usize) {
+        self.pool.shrink_to(events);
+        self.today.shrink_to(events);
+        self.year.shrink_to(events);
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> usize {
+        self.pool.allocated_bytes() + self.today.allocated_bytes() + self.year.allocated_bytes()
+    }
+
+    pub(crate) fn check_invariants(&self) {
+        self.pool.check_invariants();
+        self.today.check_invariants();
+        self.year.check_invariants(&self.pool);
+        assert!(self.lens.contains(&self.len()), "the year does not suit the size");
+        assert_eq!(self.today.is_empty(), self.len() == 0, "the first event is not at hand");
+        assert!(self.today.stubs().all(|stub| stub.key <= self.horizon), "today ends too soon");
+        let mut filed: Vec<_> = self.year.stubs(&self.pool).collect();
+        assert!(filed.iter().all(|stub| stub.key > self.horizon), "an event was left behind");
+        filed.extend(self.today.stubs());
+        filed.sort_unstable_by_key(|stub| stub.slot);
+        assert!(filed.into_iter().eq(self.pool.stubs()), "an event is lost or filed twice");
+    }
+}

@@ -1,0 +1,115 @@
+//! An event queue on an implicit 4-ary calendar: the `heap` backend of
+//! [soonest](https://docs.rs/soonest).
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod calendar;
+mod pool;
+mod stub;
+mod today;
+mod tuning;
+mod year;
+
+use core::marker::PhantomData;
+
+use soonest_core::backend::Entry;
+pub use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority, Refusal, Time, TimeError};
+
+use crate::calendar::Calendar;
+
+/// An event queue whose adds and removals take O(1) time on average.
+///
+/// ```
+/// use soonest_calendar::{EventQueue, CalendarQueue};
+///
+/// let mut queue: CalendarQueue<&str> = CalendarQueue::new();
+/// queue.add(20, "arrival");
+/// queue.add_with_priority(20, 0, "completion");
+/// assert_eq!(queue.remove_first().unwrap().payload, "completion");
+/// ```
+pub struct CalendarQueue<T, K = u64> {
+    calendar: Calendar<T>,
+    time: PhantomData<fn() -> K>,
+}
+
+impl<T, K> CalendarQueue<T, K> {
+    /// An empty queue, which has not allocated. O(1).
+    pub const fn new() -> Self {
+        Self { calendar: Calendar::new(), time: PhantomData }
+    }
+
+    /// Panics if the structure is broken. O(n).
+    #[doc(hidden)]
+    pub fn check_invariants(&self) {
+        self.calendar.check_invariants();
+    }
+}
+
+impl<T, K> Default for CalendarQueue<T, K> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: Clone, K> Clone for CalendarQueue<T, K> {
+    fn clone(&self) -> Self {
+        Self { calendar: self.calendar.clone(), time: PhantomData }
+    }
+}
+
+impl<T, K: Time> EventQueue for CalendarQueue<T, K> {
+    type Time = K;
+    type Payload = T;
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.calendar.len()
+    }
+
+    /// Adds an event, after all others of its time and priority. O(1) on average.
+    #[inline]
+    fn try_add(&mut self, event: Event<T, K>) -> Result<(), AddError<T, K>> {
+        self.calendar.push(Entry::from_event(event)?);
+        Ok(())
+    }
+
+    /// Removes the first event. O(1) on average.
+    #[inline]
+    fn remove_first(&mut self) -> Option<Event<T, K>> {
+        self.calendar.pop().map(Entry::into_event)
+    }
+
+    #[inline]
+    fn peek(&self) -> Option<Event<&T, K>> {
+        self.calendar.first().map(Entry::into_event)
+    }
+
+    fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
+        self.calendar.iter().map(Entry::into_event)
+    }
+
+    fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
+        self.calendar.iter_in_order().map(Entry::into_event)
+    }
+
+    fn retain(&mut self, mut keep: impl FnMut(Event<&T, K>) -> bool) {
+        self.calendar.retain(|entry| keep(entry.into_event()));
+    }
+
+    fn reserve(&mut self, additional: usize) {
+        self.calendar.reserve(additional);
+    }
+
+    fn shrink_to_fit(&mut self) {
+        self.calendar.shrink_to_fit();
+    }
+
+    fn allocated_bytes(&self) -> usize {
+        self.calendar.allocated_bytes()
+    }
+}
+
+soonest_core::impl_queue_traits!(CalendarQueue);

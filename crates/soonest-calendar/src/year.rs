@@ -1,0 +1,208 @@
+//! The ring of days. Each is an unsorted list of the events that fall on it, in any year.
+//!
+//! Days are numbered from key 0 on and never wrap; only their place in the ring does. A bit for
+//! each place says whether it has events, so one step skips a page of 64 empty days.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use crate::pool::{END, Pool, Slot};
+use crate::stub::Stub;
+use crate::tuning::Waste;
+
+/// The days on a page, whose bits share a word.
+pub(crate) const PAGE: usize = if cfg!(any(test, fuzzing)) { 4 } else { 64 };
+
+/// Days are opened until they have given this many events.
+const BATCH: usize = if cfg!(any(test, fuzzing)) { 3 } else { 16 };
+
+/// The keys in a day: a power of two, kept as its exponent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Width(u32);
+
+impl Width {
+    /// The narrowest width of at least `keys`, or else the widest.
+    pub(crate) fn at_least(keys: u128) -> Self {
+        Self(keys.min(1 << 63).next_power_of_two().ilog2())
+    }
+
+    pub(crate) fn doubled(self) -> Self {
+        Self::at_least(2 << self.0)
+    }
+
+    #[inline]
+    pub(crate) fn day_of(self, key: u64) -> u64 {
+        key >> self.0
+    }
+
+    #[inline]
+    fn last_key_of(self, day: u64) -> u64 {
+        day << self.0 | !(u64::MAX << self.0)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Year {
+    /// The newest event at each place. There are none, or a power of two of whole pages.
+    heads: Vec<Slot>,
+    occupied: Vec<u64>,
+    width: Width,
+}
+
+impl Year {
+    pub(crate) const fn new() -> Self {
+        Self { heads: Vec::new(), occupied: Vec::new(), width: Width(0) }
+    }
+
+    #[inline]
+    pub(crate) fn days(&self) -> usize {
+        self.heads.len()
+    }
+
+    #[inline]
+    pub(crate) fn width(&self) -> Width {
+        self.width
+    }
+
+    #[inline]
+    fn place_of(&self, day: u64) -> usize {
+        day as usize & (self.days() - 1)
+    }
+
+    /// Starts afresh with the events of a compact pool, and returns the least key.
+    pub(crate) fn refile<T>(&mut self, days: usize, width: Width, pool: &mut Pool<T>) -> u64 {
+        self.width = width;
+        self.heads.clear();
+        self.heads.resize(days, END);
+        self.occupied.clear();
+        self.occupied.resize(days / PAGE, 0);
+        let mut least = u64::MAX;
+        if days > 0 {
+            for slot in 0..pool.len() {
+                let key = pool.key(slot);
+                least = least.min(key);
+                self.file(key, slot as Slot, pool);
+            }
+        }
+        least
+    }
+
+    #[inline]
+    pub(crate) fn file<T>(&mut self, key: u64, slot: Slot, pool: &mut Pool<T>) {
+        let place = self.place_of(self.width.day_of(key));
+        self.occupied[place / PAGE] |= 1 << (place % PAGE);
+        pool.link(slot, mem::replace(&mut self.heads[place], slot));
+    }
+
+    /// Moves the events of the next few days into the empty `run`, sorted, and returns the last key
+    /// of those days. There must be an event, and none before the key `from`.
+    pub(crate) fn open<T>(
+        &mut self,
+        from: u64,
+        pool: &mut Pool<T>,
+        run: &mut Vec<Stub>,
+        waste: &mut Waste,
+    ) -> u64 {
+        let batch = BATCH.min(pool.len() / 16 + 1);
+        let mut start = self.width.day_of(from);
+        let mut pages_left = self.occupied.len();
+        let mut least_passed = u64::MAX;
+        loop {
+            let place = self.place_of(start);
+            let (page, offset) = (place / PAGE, place % PAGE);
+            let mut ahead = self.occupied[page] >> offset;
+            let mut horizon = 0;
+            while ahead != 0 && run.len() < batch {
+                let skipped = ahead.trailing_zeros() as usize;
+                ahead &= ahead - 1;
+                horizon = self.width.last_key_of(start + skipped as u64);
+                let day_start = run.len();
+                let mut slot = self.heads[place + skipped];
+                let mut later = END;
+                while let Some((stub, next)) = pool.follow(slot) {
+                    if stub.key <= horizon {
+                        run.push(stub);
+                    } else {
+                        pool.link(slot, later);
+                        later = slot;
+                        least_passed = least_passed.min(stub.key);
+                        waste.searching += 1;
+                    }
+                    slot = next;
+                }
+                self.heads[place + skipped] = later;
+                self.occupied[page] ^= u64::from(later == END) << (offset + skipped);
+                if run.len() > day_start + 1 {
+                    waste.crowding += sort_day(&mut run[day_start..]);
+                }
+                let soon = self.heads[(place + skipped + PAGE) & (self.days() - 1)];
+                let _ = soon;
+            }
+            if ahead == 0 && self.days() > 1 << 14 {
+                let next = (page + 2) & (self.occupied.len() - 1);
+                let mut bits = self.occupied[next];
+                while bits != 0 {
+                    pool.prefetch(self.heads[next * PAGE + bits.trailing_zeros() as usize]);
+                    bits &= bits - 1;
+                }
+                let next = (page + 1) & (self.occupied.len() - 1);
+                let mut bits = self.occupied[next];
+                while bits != 0 {
+                    let head = self.heads[next * PAGE + bits.trailing_zeros() as usize];
+                    if let Some((_, second)) = pool.follow(head) {
+                        pool.prefetch(core::hint::select_unpredictable(
+                            second == END,
+                            head,
+                            second,
+                        ));
+                    }
+                    bits &= bits - 1;
+                }
+            }
+            if !run.is_empty() {
+                return horizon;
+            }
+            waste.searching += 1;
+            if pages_left == 0 {
+                // A whole year was empty, so the search has passed every event: go to the first.
+                start = self.width.day_of(least_passed);
+            } else {
+                pages_left -= 1;
+                start += (PAGE - offset) as u64;
+            }
+        }
+    }
+
+    pub(crate) fn stubs<T>(&self, pool: &Pool<T>) -> impl Iterator<Item = Stub> {
+        self.heads.iter().flat_map(|&head| pool.list(head))
+    }
+
+    pub(crate) fn shrink_to(&mut self, days: usize) {
+        self.heads.shrink_to(days);
+        self.occupied.shrink_to(days / PAGE);
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> usize {
+        self.heads.capacity() * size_of::<Slot>() + self.occupied.capacity() * size_of::<u64>()
+    }
+
+    pub(crate) fn check_invariants<T>(&self, pool: &Pool<T>) {
+        for (place, &head) in self.heads.iter().enumerate() {
+            let occupied = self.occupied[place / PAGE] >> (place % PAGE) & 1 == 1;
+            assert_eq!(occupied, head != END, "the bit of place {place} is wrong");
+            for stub in pool.list(head) {
+                assert_eq!(self.place_of(self.width.day_of(stub.key)), place, "{stub:?} is astray");
+            }
+        }
+    }
+}
+
+/// Sorts a day's stubs, and returns the steps that it took which shorter days might have saved.
+#[inline]
+fn sort_day(day: &mut [Stub]) -> usize {
+    // A list has its newest event first, so ties are in order once it is reversed.
+    day.reverse();
+    day.sort_unstable();
+    let one_time = day[0].key == day[day.len() - 1].key;
+    if one_time { 0 } else { day.len() * day.len().ilog2() as usize / 2 }
+}

@@ -1,0 +1,87 @@
+//! Event queues for simulators, schedulers and timer services.
+//!
+//! Events come out by time, then by priority (lower first), then in the order of adding. Four
+//! backends give exactly that order, so changing the backend changes the speed and never the result.
+//!
+//! ```
+//! use soonest::{EventQueue, Queue};
+//!
+//! let mut queue: Queue<&str> = Queue::new();
+//! queue.add(20, "arrival");
+//! queue.add_with_priority(20, 0, "completion");
+//! assert_eq!(queue.remove_first().unwrap().payload, "completion");
+//! ```
+//!
+//! | To | Use | Feature |
+//! |---|---|---|
+//! | add and remove events | [`Queue`], whose methods are those of [`EventQueue`] | |
+//! | choose the backend at run time | [`Backend`] and [`AnyQueue`] | one for each backend |
+//! | cancel and reschedule events | [`Agenda`] | |
+//! | save and load a queue or an agenda | `checkpoint` | `serde` |
+//! | share a queue between threads | `SharedQueue` | `shared` |
+//! | run a simulation | `sim` | `sim` |
+//! | set alarms on the real clock | `timer` | `timer` |
+//! | record a program's operations | `trace` | `trace` |
+//!
+//! # Backends
+//!
+//! The features `radix`, `calendar`, `heap` and `skiplist` each export a queue by its own name, and
+//! the first of them that is on is [`Queue`]. Radix is always built, and is `Queue` if none is on.
+//!
+//! # Without `std`
+//!
+//! Turn off the default feature `std`, and the crate needs only `alloc`. Vector code is then chosen
+//! at compile time. `skiplist`, `shared`, `timer` and `trace` turn `std` on again.
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+extern crate alloc;
+
+mod any;
+mod backend;
+mod forward;
+#[cfg(doctest)]
+mod manual;
+mod queue;
+#[cfg(feature = "sim")]
+pub mod sim;
+
+pub use soonest_agenda::{self as agenda, Handle};
+#[cfg(feature = "calendar")]
+pub use soonest_calendar::CalendarQueue;
+#[cfg(feature = "serde")]
+pub use soonest_core::checkpoint;
+pub use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority, Refusal, Time, TimeError};
+#[cfg(feature = "heap")]
+pub use soonest_heap::HeapQueue;
+pub use soonest_radix::RadixQueue;
+#[cfg(feature = "shared")]
+pub use soonest_skiplist::SharedQueue;
+#[cfg(feature = "skiplist")]
+pub use soonest_skiplist::SkiplistQueue;
+#[cfg(feature = "timer")]
+#[doc(inline)]
+pub use soonest_timer as timer;
+#[cfg(feature = "trace")]
+#[doc(inline)]
+pub use soonest_trace as trace;
+
+pub use crate::any::AnyQueue;
+pub use crate::backend::{Backend, ParseBackendError};
+pub use crate::queue::{BACKEND, Queue};
+
+/// An event queue whose events can be cancelled and rescheduled: an [`agenda::Agenda`] over
+/// [`Queue`]. The methods are documented there.
+///
+/// ```
+/// let mut agenda = soonest::Agenda::<&str>::new();
+/// let timeout = agenda.add(30, "timeout");
+/// let reply = agenda.add(40, "reply");
+///
+/// assert!(agenda.reschedule(reply, 20));
+/// assert_eq!(agenda.remove_first().unwrap().payload, "reply");
+/// assert_eq!(agenda.cancel(timeout), Some("timeout"));
+/// ```
+pub type Agenda<T, K = u64> = agenda::Agenda<T, Queue<agenda::Ticket, K>>;

@@ -1,0 +1,77 @@
+//! The backend that the features choose.
+
+use core::convert::identity;
+
+use crate::forward::forward_queue;
+use crate::{AddError, Backend, Event, EventQueue, Time};
+
+/// Makes a backend the chosen one if the condition holds.
+macro_rules! choose {
+    ($condition:meta => $backend:ident, $Queue:ident) => {
+        #[cfg($condition)]
+        type Chosen<T, K> = crate::$Queue<T, K>;
+        #[cfg($condition)]
+        pub(crate) const CHOSEN: Backend = Backend::$backend;
+    };
+}
+
+choose!(
+    any(feature = "radix", not(any(feature = "calendar", feature = "heap", feature = "skiplist")))
+        => Radix, RadixQueue
+);
+choose!(all(feature = "calendar", not(feature = "radix")) => Calendar, CalendarQueue);
+choose!(all(feature = "heap", not(any(feature = "radix", feature = "calendar"))) => Heap, HeapQueue);
+choose!(
+    all(feature = "skiplist", not(any(feature = "radix", feature = "calendar", feature = "heap")))
+        => Skiplist, SkiplistQueue
+);
+
+/// The name of the backend behind [`Queue`]: `"radix"`, unless a feature chose another.
+pub const BACKEND: &str = CHOSEN.name();
+
+/// An event queue on the backend that the features choose. Its methods are those of [`EventQueue`].
+///
+/// Cargo unifies features across a build, so a library cannot know which backend this is. It need
+/// not: the type behaves alike under every feature. One that wants a certain backend depends on
+/// that backend's crate.
+///
+/// ```
+/// use soonest::{EventQueue, Queue};
+///
+/// let mut queue: Queue<&str, f64> = Queue::new();
+/// queue.add(2.5, "departure");
+/// queue.add(0.5, "arrival");
+///
+/// assert_eq!(queue.remove_due(1.0).unwrap().payload, "arrival");
+/// assert_eq!(queue.remove_due(1.0), None);
+/// assert_eq!(queue.first_time(), Some(2.5));
+/// ```
+pub struct Queue<T, K = u64>(Chosen<T, K>);
+
+impl<T, K> Queue<T, K> {
+    /// An empty queue. O(1).
+    pub fn new() -> Self {
+        Self(Chosen::new())
+    }
+}
+
+impl<T, K> Default for Queue<T, K> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: Clone, K> Clone for Queue<T, K> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+macro_rules! with_chosen {
+    ($this:expr, $queue:ident => $body:expr) => {{
+        let Queue($queue) = $this;
+        $body
+    }};
+}
+
+forward_queue!(Queue, with_chosen, identity);

@@ -1,0 +1,39 @@
+//! A small discrete-event simulator.
+//!
+//! Events are values of your own type, usually an enum. The simulator hands each to your handler at
+//! its time, with the [`Scheduler`] by which the handler reads the clock and plans more.
+//!
+//! ```
+//! use soonest::sim::{SimEvent, Simulator};
+//!
+//! #[derive(Debug)]
+//! enum Ball { Ping, Pong }
+//!
+//! impl SimEvent for Ball {}
+//!
+//! let mut sim = Simulator::<Ball>::new();
+//! sim.schedule_at(0, Ball::Ping)?;
+//! sim.run_until(100, |scheduler, ball| {
+//!     match ball {
+//!         Ball::Ping => scheduler.schedule_in(10, Ball::Pong)?,
+//!         Ball::Pong => scheduler.schedule_in(15, Ball::Ping)?,
+//!     };
+//!     Ok(())
+//! })?;
+//! assert_eq!((sim.now(), sim.agenda().first_time()), (100, Some(110)));
+//! # Ok::<(), soonest::sim::Error>(())
+//! ```
+
+pub use soonest_sim::{
+    Error, ErrorKind, Halt, Observed, Observer, Result, Reusable, Scheduler as SchedulerOn,
+    SimEvent, SimTime, Simulator as SimulatorOn,
+};
+
+use crate::Queue;
+use crate::agenda::Ticket;
+
+/// A clock and an agenda of events of type `E`: a [`SimulatorOn`] the default [`Queue`].
+pub type Simulator<E, K = u64, O = ()> = SimulatorOn<E, Queue<Ticket, K>, O>;
+
+/// What a handler gets to plan with: a [`SchedulerOn`] the default [`Queue`].
+pub type Scheduler<E, K = u64> = SchedulerOn<E, Queue<Ticket, K>>;
