@@ -91,16 +91,3 @@ fn handles_are_checked_even_when_the_checksum_is_right() {
     assert_eq!(error(&[(1, 0, 0), (1, 0, 0)]), Damaged("two events have the same handle"));
     restore_with(&[(1, 0, u32::MAX), (u64::MAX, 0, u32::MAX)]).unwrap().check_invariants();
 }
-
-#[test]
-fn zz_write() {
-    let mut agenda = Agenda::new();
-    let h = [(30u64, 'a'), (20, 'b'), (20, 'c'), (10, 'd')].map(|(t, p)| agenda.add(t, p));
-    agenda.cancel(h[3]);
-    agenda.reschedule(h[1], 20);
-    std::fs::write(
-        "tests/agenda/version-1.json",
-        serde_json::to_string(&(agenda, h)).unwrap() + "\n",
-    )
-    .unwrap();
-}

@@ -133,17 +133,3 @@ fn what_is_no_checkpoint_is_refused() {
     assert!(json_error::<HeapQueue<u8>>("7").contains("expected a checkpoint"));
     assert!(json_error::<HeapQueue<u8>>("{}").contains("damaged: it has no version"));
 }
-
-#[test]
-fn zz_write() {
-    std::fs::write(
-        "tests/checkpoint/version-1.json",
-        serde_json::to_string(&sample()).unwrap() + "\n",
-    )
-    .unwrap();
-    std::fs::write(
-        "tests/checkpoint/version-1.postcard",
-        postcard::to_allocvec(&sample()).unwrap(),
-    )
-    .unwrap();
-}
