@@ -1,6 +1,7 @@
 //! Checks a queue against a trace.
 
-use soonest_core::{Event, EventQueue, Priority, Time};
+use soonest_agenda::{Agenda, Ticket};
+use soonest_core::{AddError, Event, EventQueue, Priority, Time};
 
 use crate::{Action, Op, Trace};
 
@@ -31,13 +32,45 @@ impl Trace {
     ///
     /// If the queue refuses an event, or returns another than our order gives.
     pub fn replay<Q: EventQueue<Payload = u32>>(&self, queue: &mut Q) -> Result<(), ReplayError> {
+        self.replay_by(queue, Q::try_add, |_, ()| Ok(State::Cancelled))
+    }
+
+    /// As [`replay`](Self::replay), and a cancelled event is cancelled by its handle.
+    ///
+    /// # Errors
+    ///
+    /// Those of `replay`, or if a handle does not find its event.
+    pub fn replay_on_agenda<Q: EventQueue<Payload = Ticket>>(
+        &self,
+        agenda: &mut Agenda<u32, Q>,
+    ) -> Result<(), ReplayError> {
+        self.replay_by(agenda, Agenda::try_add, |agenda, handle| {
+            agenda.cancel(handle).map(|_| State::Gone).ok_or("the agenda cancelled nothing".into())
+        })
+    }
+
+    fn replay_by<Q: EventQueue<Payload = u32>, H: Copy>(
+        &self,
+        queue: &mut Q,
+        add: impl Fn(&mut Q, Event<u32, Q::Time>) -> Result<H, AddError<u32, Q::Time>>,
+        cancel: impl Fn(&mut Q, H) -> Result<State, String>,
+    ) -> Result<(), ReplayError> {
         let at = |index| {
             move |cause| ReplayError { file: self.name.clone(), line: self.line(index), cause }
         };
         queue.clear();
         let mut replay = Replay { trace: self, queue, states: Vec::new() };
+        let mut handles = Vec::new();
         for (index, &op) in self.ops.iter().enumerate() {
-            replay.apply(op).map_err(at(index))?;
+            let id = op.id() as usize;
+            let done = match op.action() {
+                Action::Add => replay.add(op, &add).map(|handle| handles.push(handle)),
+                Action::Remove => replay.expect(Some(op)),
+                Action::Cancel => {
+                    cancel(replay.queue, handles[id]).map(|state| replay.states[id] = state)
+                }
+            };
+            done.map_err(at(index))?;
         }
         replay.drain().map_err(|cause| at(self.ops.len() - 1)(format!("after this line, {cause}")))
     }
@@ -59,21 +92,18 @@ struct Replay<'a, Q> {
 }
 
 impl<Q: EventQueue<Payload = u32>> Replay<'_, Q> {
-    fn apply(&mut self, op: Op) -> Result<(), String> {
-        match op.action() {
-            Action::Add => {
-                let event = self.event(op);
-                if event.time.to_key() != Ok(op.key()) {
-                    let (kind, time) = (Q::Time::kind(), self.trace.time_kind.show(op.key()));
-                    return Err(format!("a queue of {kind} times cannot stand in for time {time}"));
-                }
-                self.queue.try_add(event).map_err(|error| format!("the queue says: {error}"))?;
-                self.states.push(State::Pending);
-            }
-            Action::Remove => self.expect(Some(op))?,
-            Action::Cancel => self.states[op.id() as usize] = State::Cancelled,
+    fn add<H>(
+        &mut self,
+        op: Op,
+        add: impl Fn(&mut Q, Event<u32, Q::Time>) -> Result<H, AddError<u32, Q::Time>>,
+    ) -> Result<H, String> {
+        let event = self.event(op);
+        if event.time.to_key() != Ok(op.key()) {
+            let (kind, time) = (Q::Time::kind(), self.trace.time_kind.show(op.key()));
+            return Err(format!("a queue of {kind} times cannot stand in for time {time}"));
         }
-        Ok(())
+        self.states.push(State::Pending);
+        add(self.queue, event).map_err(|error| format!("the queue says: {error}"))
     }
 
     fn drain(&mut self) -> Result<(), String> {

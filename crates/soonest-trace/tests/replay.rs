@@ -19,6 +19,7 @@ fn a_cancel_finds_an_event_that_our_order_would_have_removed() {
     assert_eq!(trace.ops().iter().map(|op| op.id()).collect::<Vec<_>>(), [0, 1, 2, 0, 1, 2]);
     assert_eq!(trace.other_ties(), 1);
     trace.replay(&mut HeapQueue::<u32>::new()).unwrap();
+    trace.replay_on_agenda(&mut soonest_agenda::Agenda::<_, HeapQueue<_>>::new()).unwrap();
 }
 
 #[test]

@@ -1,52 +1,29 @@
-//! Random operations on an agenda and on a sorted list, which must agree at every step.
+//! An agenda and a sorted list, which must agree at every step. The fuzz target uses this too.
 
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 use soonest_agenda::{Agenda, Event, EventQueue, Handle, Priority, Ticket};
 
 /// Chooses among all the handles that were ever given out, or among the pending ones.
 #[derive(Clone, Copy, Debug)]
-struct Pick {
-    index: usize,
-    pending: bool,
+#[cfg_attr(fuzzing, derive(arbitrary::Arbitrary))]
+pub(crate) struct Pick {
+    pub(crate) index: u16,
+    pub(crate) pending: bool,
 }
 
 #[derive(Clone, Debug)]
-enum Step {
+#[cfg_attr(fuzzing, derive(arbitrary::Arbitrary))]
+pub(crate) enum Step {
     Add(u64, Priority),
     Cancel(Pick),
     Reschedule(Pick, u64, Option<Priority>),
     Change(Pick),
     RemoveFirst,
     RemoveDue(u64),
-    RemoveWhere(usize),
-    Retain(usize),
+    RemoveWhere(u8),
+    Retain(u8),
     Clone,
     Shrink,
     Clear,
-}
-
-fn step() -> impl Strategy<Value = Step> {
-    let time = || prop_oneof![4 => 0..8u64, 4 => 0..5000u64, 1 => any::<u64>()];
-    let priority = || prop_oneof![Just(Priority::MAX), 0..3u32];
-    let pick = || {
-        (any::<usize>(), prop::bool::weighted(0.8))
-            .prop_map(|(index, pending)| Pick { index, pending })
-    };
-    prop_oneof![
-        120 => (time(), priority()).prop_map(|(time, priority)| Step::Add(time, priority)),
-        50 => pick().prop_map(Step::Cancel),
-        100 => (pick(), time(), prop::option::of(priority()))
-            .prop_map(|(pick, time, priority)| Step::Reschedule(pick, time, priority)),
-        10 => pick().prop_map(Step::Change),
-        25 => Just(Step::RemoveFirst),
-        10 => time().prop_map(Step::RemoveDue),
-        2 => (1..6usize).prop_map(Step::RemoveWhere),
-        2 => (1..6usize).prop_map(Step::Retain),
-        2 => Just(Step::Clone),
-        4 => Just(Step::Shrink),
-        1 => Just(Step::Clear),
-    ]
 }
 
 #[derive(Default)]
@@ -68,6 +45,7 @@ impl Model {
     }
 
     fn pick(&self, Pick { index, pending }: Pick) -> Handle {
+        let index = usize::from(index);
         if pending && !self.pending.is_empty() {
             self.pending[index % self.pending.len()].0
         } else {
@@ -76,12 +54,12 @@ impl Model {
     }
 }
 
-fn run<Q: EventQueue<Payload = Ticket, Time = u64> + Default + Clone>(steps: Vec<Step>) {
+pub(crate) fn run<Q: EventQueue<Payload = Ticket, Time = u64> + Default + Clone>(steps: &[Step]) {
     let mut agenda = Agenda::<usize, Q>::new();
     let foreign = Agenda::<usize, Q>::new().add(0, 0);
     let mut model = Model { handles: vec![foreign], ..Model::default() };
 
-    for (payload, step) in steps.into_iter().enumerate() {
+    for (payload, step) in steps.iter().cloned().enumerate() {
         match step {
             Step::Add(time, priority) => {
                 let handle = agenda.add_with_priority(time, priority, payload);
@@ -122,14 +100,18 @@ fn run<Q: EventQueue<Payload = Ticket, Time = u64> + Default + Clone>(steps: Vec
                 assert_eq!(agenda.remove_due(now), due.then(|| model.pending.remove(0).1));
             }
             Step::RemoveWhere(every) => {
-                let expected =
-                    model.pending.extract_if(.., |(_, event)| event.payload % every == 0);
+                let expected = model
+                    .pending
+                    .extract_if(.., |(_, event)| event.payload.is_multiple_of(every.into()));
                 let expected: Vec<_> = expected.map(|(_, event)| event).collect();
-                assert_eq!(agenda.remove_where(|event| event.payload % every == 0), expected);
+                assert_eq!(
+                    agenda.remove_where(|event| event.payload.is_multiple_of(every.into())),
+                    expected
+                );
             }
             Step::Retain(every) => {
-                agenda.retain(|event| event.payload % every != 0);
-                model.pending.retain(|(_, event)| event.payload % every != 0);
+                agenda.retain(|event| !event.payload.is_multiple_of(every.into()));
+                model.pending.retain(|(_, event)| !event.payload.is_multiple_of(every.into()));
             }
             Step::Clone => {
                 let mut original = agenda;
@@ -162,20 +144,4 @@ fn assert_agree<Q: EventQueue<Payload = Ticket, Time = u64>>(
         assert!(agenda.contains(handle));
         assert_eq!(agenda.get(handle), Some(event));
     }
-}
-
-fn agrees_with_the_model<Q: EventQueue<Payload = Ticket, Time = u64> + Default + Clone>() {
-    let seed = RngSeed::Fixed(4);
-    let config =
-        Config { cases: 64, rng_seed: seed, failure_persistence: None, ..Config::default() };
-    let outcome = TestRunner::new(config).run(&prop::collection::vec(step(), 0..800), |steps| {
-        run::<Q>(steps);
-        Ok(())
-    });
-    outcome.unwrap();
-}
-
-#[test]
-fn agrees_with_the_model_over_the_heap() {
-    agrees_with_the_model::<soonest_heap::HeapQueue<Ticket>>();
 }

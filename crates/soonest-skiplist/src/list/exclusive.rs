@@ -1,6 +1,7 @@
 //! The list with one owner, who unlinks a node at once and so needs no marks.
 
 use std::iter;
+use std::marker::PhantomData;
 
 use soonest_core::backend::Entry;
 
@@ -41,8 +42,7 @@ impl<T> ExclusiveList<T> {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = Entry<&T>> {
-        // SAFETY: a linked node holds a `T`, and taking it needs `&mut self`.
-        chain(&self.list.head.tower()[0]).map(|node| unsafe { node.lend() })
+        Iter { next: self.list.head.tower()[0].get(), list: PhantomData }
     }
 
     pub(crate) fn insert(&mut self, entry: Entry<T>) {
@@ -146,6 +146,28 @@ impl<T> ExclusiveList<T> {
         assert_eq!(links.sum::<usize>(), heights.sum(), "each node is linked at all its levels");
         let nodes = self.list.live().chain(chain(&self.spares)).map(Node::size::<T>);
         assert_eq!(self.allocated_bytes, head.size::<()>() + nodes.sum::<usize>());
+    }
+}
+
+struct Iter<'a, T> {
+    next: Option<Node<'a>>,
+    list: PhantomData<&'a T>,
+}
+
+// SAFETY: it only reads the list that it borrows, and lends `&T`.
+unsafe impl<T: Sync> Send for Iter<'_, T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Iter<'_, T> {}
+
+impl<'a, T> Iterator for Iter<'a, T> {
+    type Item = Entry<&'a T>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entry<&'a T>> {
+        let node = self.next?;
+        self.next = node.tower()[0].get();
+        // SAFETY: a linked node holds a `T`, and taking it needs the list, which is borrowed.
+        Some(unsafe { node.lend() })
     }
 }
 

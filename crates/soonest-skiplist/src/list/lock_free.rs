@@ -1,4 +1,26 @@
 //! The list that threads share, after Lindén and Jonsson's priority queue.
+//!
+//! ```text
+//!                 deleted               live
+//! head ==> 5 ==> 10 ==> 10 --> 20 --> 30 --> end        ==>  marked TARGET_DELETED
+//!                       ^ front
+//! ```
+//!
+//! A removal marks the link that leads to the first live node. An add swings an unmarked link, so
+//! it can never get in before a deleted node. Each takes effect at that one compare-and-swap. A new
+//! node goes after all of its rank, so its place in the list is its ticket.
+//!
+//! | What | Written by | When |
+//! |---|---|---|
+//! | key, priority, payload | the inserter | before the node is linked |
+//! | the payload, taken | whoever marks the link to the node | once |
+//! | a link at level 0 | an add or a removal | until it has `TARGET_DELETED`; then only the head's, by `unlink_prefix` |
+//! | a link above | an add; the head's also by `unlink_prefix` | while the node that it gains is rising |
+//! | `front.deleted` | a removal | forward, to the node that it has just deleted |
+//!
+//! Deleted nodes are unlinked in batches, and freed once no thread that might have seen them is
+//! still pinned. That is sound because every link leads forward, so nothing but the head leads into
+//! the prefix, and because a batch ends before the first node that is still rising.
 
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -77,8 +99,8 @@ impl<T> LockFreeList<T> {
         }
 
         let guard = &epoch::pin();
-        let mut before = self.head(guard);
-        let mut befores = [before; MAX_HEIGHT];
+        let head = self.head(guard);
+        let (mut before, mut befores) = (head, [head; MAX_HEIGHT]);
         for level in (1..levels).rev() {
             let after = loop {
                 match before.tower()[level].get() {
@@ -92,7 +114,12 @@ impl<T> LockFreeList<T> {
             }
         }
 
+        // The last deleted node may rank after this one, and not show that it is deleted. An add
+        // that passes it says so, or a later one would link back to it from a level above.
         let mut learnt = Marks::NONE;
+        if before == head && self.front(guard) != head {
+            (before, learnt) = (self.front(guard), Marks::SOURCE_DELETED);
+        }
         loop {
             let link = &before.tower()[0];
             let next = link.load();
@@ -110,6 +137,7 @@ impl<T> LockFreeList<T> {
             }
         }
 
+        // The upper levels only shorten searches, so a lost race just leaves the tower lower.
         for (level, link) in node.tower().iter().enumerate().skip(1) {
             let after = link.get();
             if after.is_some_and(Node::shows_deleted)
@@ -149,6 +177,7 @@ impl<T> LockFreeList<T> {
         Some(entry)
     }
 
+    /// Takes the deleted nodes before the front off every level, unless another thread does first.
     #[cold]
     fn unlink_prefix(&self, guard: &Guard) {
         let head = self.head(guard).tower();

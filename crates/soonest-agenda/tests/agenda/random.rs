@@ -1,0 +1,61 @@
+//! Random steps against the model, over each backend.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use soonest_agenda::{EventQueue, Priority, Ticket};
+
+use crate::model::{Pick, Step, run};
+
+fn step() -> impl Strategy<Value = Step> {
+    let time = || prop_oneof![4 => 0..8u64, 4 => 0..5000u64, 1 => any::<u64>()];
+    let priority = || prop_oneof![Just(Priority::MAX), 0..3u32];
+    let pick = || {
+        (any::<u16>(), prop::bool::weighted(0.8))
+            .prop_map(|(index, pending)| Pick { index, pending })
+    };
+    prop_oneof![
+        120 => (time(), priority()).prop_map(|(time, priority)| Step::Add(time, priority)),
+        50 => pick().prop_map(Step::Cancel),
+        100 => (pick(), time(), prop::option::of(priority()))
+            .prop_map(|(pick, time, priority)| Step::Reschedule(pick, time, priority)),
+        10 => pick().prop_map(Step::Change),
+        25 => Just(Step::RemoveFirst),
+        10 => time().prop_map(Step::RemoveDue),
+        2 => (1..6u8).prop_map(Step::RemoveWhere),
+        2 => (1..6u8).prop_map(Step::Retain),
+        2 => Just(Step::Clone),
+        4 => Just(Step::Shrink),
+        1 => Just(Step::Clear),
+    ]
+}
+
+fn agrees_with_the_model<Q: EventQueue<Payload = Ticket, Time = u64> + Default + Clone>() {
+    let seed = RngSeed::Fixed(4);
+    let config =
+        Config { cases: 32, rng_seed: seed, failure_persistence: None, ..Config::default() };
+    let outcome = TestRunner::new(config).run(&prop::collection::vec(step(), 0..800), |steps| {
+        run::<Q>(&steps);
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+#[test]
+fn agrees_with_the_model_over_radix() {
+    agrees_with_the_model::<soonest_radix::RadixQueue<Ticket>>();
+}
+
+#[test]
+fn agrees_with_the_model_over_calendar() {
+    agrees_with_the_model::<soonest_calendar::CalendarQueue<Ticket>>();
+}
+
+#[test]
+fn agrees_with_the_model_over_heap() {
+    agrees_with_the_model::<soonest_heap::HeapQueue<Ticket>>();
+}
+
+#[test]
+fn agrees_with_the_model_over_skiplist() {
+    agrees_with_the_model::<soonest_skiplist::SkiplistQueue<Ticket>>();
+}

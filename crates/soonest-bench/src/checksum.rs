@@ -1,0 +1,31 @@
+//! What proves that a timed run did its work.
+
+use anyhow::{Result, ensure};
+
+use crate::Kind;
+
+/// A digest of the events that came out of a queue, in order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Checksum {
+    times: u64,
+    ids: u64,
+}
+
+impl Checksum {
+    #[inline]
+    pub(crate) fn note(&mut self, time: u64, id: u32) {
+        let mix =
+            |sum: u64, word: u64| (sum.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        self.times = mix(self.times, time);
+        self.ids = mix(self.ids, u64::from(id));
+    }
+
+    /// Fails unless this agrees with `expected` in all that a contender of this kind promises.
+    pub(crate) fn verify(self, expected: Self, kind: Kind) -> Result<()> {
+        let right_times = kind == Kind::Floor || self.times == expected.times;
+        let right_ids = matches!(kind, Kind::Floor | Kind::Loose) || self.ids == expected.ids;
+        ensure!(right_times, "wrong checksum: it returned other times than it should have");
+        ensure!(right_ids, "wrong checksum: it returned the right times with the wrong payloads");
+        Ok(())
+    }
+}

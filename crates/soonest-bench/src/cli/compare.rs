@@ -1,0 +1,61 @@
+//! The comparison on built-in workloads.
+
+use anyhow::Result;
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+use soonest_bench::results::{Family, Results};
+use soonest_bench::{Workload, workloads};
+
+use super::meet::{Meet, size_parser};
+
+/// Families, and then single workloads.
+fn names() -> PossibleValuesParser {
+    let mut families: Vec<_> = workloads().iter().map(|workload| workload.family.name()).collect();
+    families.dedup();
+    PossibleValuesParser::new(
+        families.into_iter().chain(workloads().into_iter().map(|workload| workload.name)),
+    )
+}
+
+#[derive(Args)]
+pub(super) struct Compare {
+    /// Workloads, or families of them [default: hold, variations and programs]
+    #[arg(short, long, alias = "workload", value_delimiter = ',', value_parser = names())]
+    workloads: Vec<String>,
+    /// Numbers of pending events [default: each workload's own]
+    #[arg(short, long, alias = "size", value_delimiter = ',', value_parser = size_parser())]
+    sizes: Vec<usize>,
+    /// Run every workload, at every size up to ten million; this takes several minutes
+    #[arg(long)]
+    full: bool,
+    #[command(flatten)]
+    meet: Meet,
+}
+
+impl Compare {
+    pub(super) fn run(self) -> Result<()> {
+        let chosen: Vec<_> =
+            workloads().into_iter().filter_map(|workload| self.choose(workload)).collect();
+        self.meet.conclude(&Results::new(self.meet.seed, self.meet.run(&chosen)?))
+    }
+
+    fn choose(&self, mut workload: Workload) -> Option<Workload> {
+        let is_named = |name: &String| [&workload.name, &workload.family.name()].contains(&name);
+        let is_quick =
+            matches!(workload.family, Family::Hold | Family::Variations | Family::Programs);
+        let largest = match (self.workloads.iter().any(is_named), self.workloads.is_empty()) {
+            (false, false) => return None,
+            _ if self.full => usize::MAX,
+            (true, _) => 1_000_000,
+            // One large cell shows the trend, and keeps the quick run quick.
+            _ if workload.name == "exponential" => 1_000_000,
+            _ if is_quick => 30_000,
+            _ => return None,
+        };
+        workload.sizes.retain(|&size| size <= largest);
+        if !self.sizes.is_empty() {
+            workload.sizes.clone_from(&self.sizes);
+        }
+        Some(workload)
+    }
+}

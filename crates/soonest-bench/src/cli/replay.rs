@@ -1,0 +1,99 @@
+//! The comparison on users' traces.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use indicatif::HumanCount;
+use soonest::agenda::{Agenda, Ticket};
+use soonest::trace::{TimeKind, Trace};
+use soonest::{AnyQueue, Backend, Time};
+use soonest_bench::Workload;
+use soonest_bench::results::{Cell, Results, Rival};
+use soonest_bench::show::printable;
+
+use super::meet::Meet;
+
+/// Check traces, check every backend against them, and name the fastest
+#[derive(Args)]
+pub(super) struct Replay {
+    /// CSV files, gzip'd or not; `-` is standard input
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Check, and time nothing
+    #[arg(long, conflicts_with = "json")]
+    check: bool,
+    #[command(flatten)]
+    meet: Meet,
+}
+
+impl Replay {
+    pub(super) fn run(self) -> Result<()> {
+        if self.check {
+            return self.files.iter().try_for_each(|path| checked(&self.meet, path).map(drop));
+        }
+        self.meet.conclude(&Results::new(self.meet.seed, race(&self.meet, &self.files)?))
+    }
+}
+
+/// Checks and times each file.
+pub(super) fn race(meet: &Meet, files: &[PathBuf]) -> Result<Vec<Cell>> {
+    let mut cells = Vec::new();
+    for path in files {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let workload = Workload::of_trace(&name, &checked(meet, path)?);
+        for cell in meet.run(&[workload])? {
+            if let Some(fastest) = cell.best(Rival::Ours) {
+                meet.say(&format!(
+                    "The fastest backend on {} is {}.\n\n",
+                    printable(&name),
+                    fastest.name
+                ))?;
+            }
+            cells.push(cell);
+        }
+    }
+    Ok(cells)
+}
+
+/// Reads a file, and replays it on the backends.
+fn checked(meet: &Meet, path: &Path) -> Result<Trace> {
+    let trace = match path.to_str() {
+        Some("-") => Trace::read("standard input", io::stdin().lock())?,
+        _ => Trace::open(path)?,
+    };
+    let is_chosen = |backend: &&Backend| {
+        meet.backends.is_empty() || meet.backends.contains(&backend.to_string())
+    };
+    let backends: Vec<_> = Backend::ALL.iter().filter(is_chosen).collect();
+    for &&backend in &backends {
+        let check = match trace.time_kind() {
+            TimeKind::U64 => check::<u64>,
+            TimeKind::I64 => check::<i64>,
+            TimeKind::F64 => check::<f64>,
+        };
+        check(&trace, backend).with_context(|| format!("the {backend} backend is wrong"))?;
+    }
+
+    let counts =
+        [trace.adds(), trace.removes(), trace.cancels(), trace.peak_pending(), trace.other_ties()];
+    let [adds, removes, cancels, peak, ties] = counts.map(|count| HumanCount(count as u64));
+    let backends: Vec<_> = backends.iter().map(|backend| backend.name()).collect();
+    meet.say(&format!(
+        "{}: {adds} adds, {removes} removals, {cancels} cancels; {} times; at most {peak} pending\n\
+         {ties} removals broke a tie in another order than ours; replayed correctly on: {}\n\n",
+        printable(trace.name()),
+        trace.time_kind(),
+        backends.join(", "),
+    ))?;
+    Ok(trace)
+}
+
+fn check<K: Time>(trace: &Trace, backend: Backend) -> Result<()> {
+    trace.replay(&mut AnyQueue::<u32, K>::new(backend))?;
+    if trace.cancels() > 0 {
+        trace.replay_on_agenda(&mut Agenda::with_queue(AnyQueue::<Ticket, K>::new(backend)))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! Kinds of measurement.
+
+use serde::{Deserialize, Serialize};
+
+use crate::results::Rival;
+
+/// Workloads that share a unit and are summed up together. In every unit, less is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Family {
+    /// The hold model, with each distribution of delays.
+    Hold,
+    /// Exponential hold, with one thing changed.
+    Variations,
+    /// Uses other than simulation.
+    Programs,
+    /// Recorded from real programs.
+    Traces,
+    /// Patterns built to hurt.
+    Cliffs,
+    /// Events that are mostly cancelled or moved.
+    Agenda,
+    /// The simulator's loop.
+    Simulator,
+    /// One queue, several threads.
+    Threads,
+    /// Setting and cancelling alarms.
+    Timer,
+    /// How late alarms fire.
+    Lateness,
+    /// The most that a queue allocates.
+    Memory,
+    /// The slowest single operation.
+    Pauses,
+}
+
+impl Family {
+    /// Its name in options.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// What its samples measure.
+    pub fn unit(self) -> &'static str {
+        match self {
+            Self::Agenda => "ns for a cancel and an add, a move, or a remove and an add",
+            Self::Simulator => "ns for an event",
+            Self::Timer => "ns for an add and a cancel",
+            Self::Lateness => "µs late",
+            Self::Memory => "bytes for an event",
+            Self::Pauses => "µs for the slowest operation",
+            _ => "ns for a remove and an add",
+        }
+    }
+
+    /// Whom ours are compared with.
+    pub fn rivals(self) -> &'static [Rival] {
+        match self {
+            Self::Hold | Self::Variations | Self::Programs | Self::Traces => {
+                &[Rival::AnyPeer, Rival::ExactPeer]
+            }
+            Self::Cliffs => &[Rival::Named("BinaryHeap")],
+            Self::Threads => &[Rival::AnyPeer, Rival::Named("crossbeam-skiplist")],
+            _ => &[Rival::AnyPeer],
+        }
+    }
+
+    /// Whether its samples are the nanoseconds that an operation takes on average.
+    pub fn is_per_operation(self) -> bool {
+        !matches!(self, Self::Lateness | Self::Memory | Self::Pauses)
+    }
+
+    /// Whether one lap gives what any number would.
+    pub(crate) fn is_repeatable(self) -> bool {
+        matches!(self, Self::Memory | Self::Pauses)
+    }
+}

@@ -1,0 +1,151 @@
+//! The single-threaded queues, behind one trait.
+
+mod oracle;
+mod peers;
+
+use soonest::{CalendarQueue, EventQueue, HeapQueue, Priority, RadixQueue, SkiplistQueue};
+
+pub(crate) use self::oracle::Oracle;
+pub(crate) use self::peers::{BinaryPeer, Tickets};
+use self::peers::{DaryPeer, Fifo, PairingPeer, PriorityQueuePeer, RadixPeer, Slabbed};
+use crate::Kind::{Exact, Floor, Loose, Ours};
+use crate::{Contender, Entrant};
+
+/// Whether this build has quickheap, which needs AVX2 or NEON at compile time.
+pub const HAS_QUICKHEAP: bool = cfg!(any(target_feature = "avx2", target_feature = "neon"));
+
+/// Enters every queue for a job. This is the one place to add a backend or a peer.
+pub(crate) fn entrants<P: Payload>(job: &impl Job) -> Vec<Entrant> {
+    let new = Contender::new;
+    let mut all = vec![
+        job.enter::<RadixQueue<P>>(new("radix", Ours)),
+        job.enter::<CalendarQueue<P>>(new("calendar", Ours)),
+        job.enter::<HeapQueue<P>>(new("heap", Ours).even()),
+        job.enter::<SkiplistQueue<P>>(new("skiplist", Ours).slow()),
+        job.enter::<BinaryPeer<P>>(new("BinaryHeap", Exact).even()),
+        job.enter::<DaryPeer<P>>(new("dary_heap", Exact).even()),
+        job.enter::<PriorityQueuePeer<P>>(new("priority-queue", Exact).slow()),
+        job.enter::<PairingPeer<P>>(new("pairing-heap", Exact).slow()),
+        job.enter::<RadixPeer<P>>(new("radix-heap", Loose).monotone()),
+        #[cfg(any(target_feature = "avx2", target_feature = "neon"))]
+        job.enter::<P::Beside<peers::QuickPeer>>(new("quickheap", Loose)),
+        job.enter::<Fifo<P>>(new("VecDeque", Floor).even()),
+    ];
+    if const { size_of::<P>() > size_of::<u32>() } {
+        all.push(job.enter::<Slabbed<DaryPeer<Id>, P>>(new("dary_heap+slab", Exact).even()));
+        all.push(job.enter::<Slabbed<RadixPeer<Id>, P>>(new("radix-heap+slab", Loose).monotone()));
+    }
+    all
+}
+
+/// The same, with a payload chosen at run time.
+pub(crate) fn entrants_with(payload: PayloadSize, job: &impl Job) -> Vec<Entrant> {
+    match payload {
+        PayloadSize::Small => entrants::<Id>(job),
+        PayloadSize::Medium => entrants::<[u64; 3]>(job),
+        PayloadSize::Large => entrants::<[u64; 7]>(job),
+    }
+}
+
+/// Something that any queue can be set to do.
+pub(crate) trait Job {
+    fn enter<Q: Racer>(&self, contender: Contender) -> Entrant;
+}
+
+/// A queue of keys, as the workloads use one. Other types of time are keys to every contender.
+pub(crate) trait Racer: Default + 'static {
+    type Payload: Payload;
+
+    fn push(&mut self, key: u64, priority: Priority, payload: Self::Payload);
+
+    fn pop(&mut self) -> Option<(u64, Self::Payload)>;
+
+    /// The first key, if the queue can peek.
+    fn first_key(&self) -> Option<u64> {
+        None
+    }
+
+    /// The bytes that it has allocated, if it can tell.
+    fn allocated(&self) -> Option<usize> {
+        None
+    }
+}
+
+impl<Q: EventQueue<Time = u64, Payload: Payload> + Default + 'static> Racer for Q {
+    type Payload = Q::Payload;
+
+    #[inline]
+    fn push(&mut self, key: u64, priority: Priority, payload: Q::Payload) {
+        self.add_with_priority(key, priority, payload);
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<(u64, Q::Payload)> {
+        self.remove_first().map(|event| (event.time, event.payload))
+    }
+
+    #[inline]
+    fn first_key(&self) -> Option<u64> {
+        self.first_time()
+    }
+
+    fn allocated(&self) -> Option<usize> {
+        Some(self.allocated_bytes())
+    }
+}
+
+/// The size of what an event carries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum PayloadSize {
+    /// An index.
+    #[value(name = "4")]
+    Small = 4,
+    /// A pointer and a few words.
+    #[value(name = "24")]
+    Medium = 24,
+    /// A small message.
+    #[value(name = "56")]
+    Large = 56,
+}
+
+/// The smallest payload. Ids are distinct among the pending events.
+pub(crate) type Id = u32;
+
+pub(crate) trait Payload: Copy + 'static {
+    /// A queue that can only hold ids, made to hold this payload.
+    #[allow(dead_code, reason = "only quickheap needs it")]
+    type Beside<Q: Racer<Payload = Id>>: Racer<Payload = Self>;
+
+    fn new(id: Id) -> Self;
+
+    fn id(&self) -> Id;
+}
+
+impl Payload for Id {
+    type Beside<Q: Racer<Payload = Id>> = Q;
+
+    #[inline]
+    fn new(id: Id) -> Self {
+        id
+    }
+
+    #[inline]
+    fn id(&self) -> Id {
+        *self
+    }
+}
+
+impl<const WORDS: usize> Payload for [u64; WORDS] {
+    type Beside<Q: Racer<Payload = Id>> = Slabbed<Q, Self>;
+
+    #[inline]
+    fn new(id: Id) -> Self {
+        [id.into(); WORDS]
+    }
+
+    /// Reads both ends, as a program would read all of it.
+    #[inline]
+    fn id(&self) -> Id {
+        (self[0] & self[WORDS - 1]) as Id
+    }
+}

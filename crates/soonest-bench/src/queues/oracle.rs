@@ -1,0 +1,59 @@
+//! The queue whose answers all others must give.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use soonest::Priority;
+
+use super::{Id, Racer};
+
+/// Time, priority, the order of adding, and the payload.
+type Event = (u64, Priority, u64, Id);
+
+/// Shares no code with any contender, and is quick enough to check tens of millions of operations.
+///
+/// ```text
+/// sorted and late  ≤  sorted[0]  <  far
+/// ```
+#[derive(Default)]
+pub(crate) struct Oracle {
+    /// Latest first.
+    sorted: Vec<Event>,
+    /// Added since `sorted` was, and before its latest.
+    late: BinaryHeap<Reverse<Event>>,
+    far: Vec<Event>,
+    adds: u64,
+}
+
+impl Oracle {
+    pub(crate) fn len(&self) -> usize {
+        self.sorted.len() + self.late.len() + self.far.len()
+    }
+}
+
+impl Racer for Oracle {
+    type Payload = Id;
+
+    fn push(&mut self, key: u64, priority: Priority, id: Id) {
+        let event = (key, priority, self.adds, id);
+        self.adds += 1;
+        match self.sorted.first() {
+            Some(&latest) if event < latest => self.late.push(Reverse(event)),
+            _ => self.far.push(event),
+        }
+    }
+
+    fn pop(&mut self) -> Option<(u64, Id)> {
+        if self.sorted.is_empty() && !self.far.is_empty() {
+            let staying = self.far.len() * 3 / 4;
+            self.far.select_nth_unstable_by_key(staying, |&event| Reverse(event));
+            self.sorted.extend(self.far.drain(staying..));
+            self.sorted.sort_unstable_by_key(|&event| Reverse(event));
+        }
+        let (key, _, _, id) = match self.late.peek() {
+            Some(Reverse(late)) if late < self.sorted.last()? => self.late.pop()?.0,
+            _ => self.sorted.pop()?,
+        };
+        Some((key, id))
+    }
+}

@@ -1,0 +1,266 @@
+//! Other people's queues, each used in the fastest way that we know.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::{BinaryHeap, VecDeque};
+use std::hash::{Hash, Hasher};
+
+use dary_heap::QuaternaryHeap;
+use pairing_heap::PairingHeap;
+use priority_queue::PriorityQueue;
+use radix_heap::RadixHeapMap;
+use rustc_hash::FxBuildHasher;
+use slab::Slab;
+use soonest::Priority;
+
+use super::{Id, Payload, Racer};
+
+/// Gives each add a sequence number, which makes a peer's order exact. No race uses up 32 bits.
+#[derive(Default)]
+pub(crate) struct Tickets(u32);
+
+impl Tickets {
+    /// Time, priority and sequence number in one integer.
+    #[inline]
+    pub(crate) fn pack(&mut self, key: u64, priority: Priority) -> u128 {
+        self.0 += 1;
+        u128::from(key) << 64 | u128::from(priority) << 32 | u128::from(self.0)
+    }
+}
+
+/// An element of a max-heap. Packing spares it the padding of a `u128`'s alignment.
+#[derive(Clone, Copy)]
+#[repr(C, packed(8))]
+pub(crate) struct Ranked<P> {
+    rank: u128,
+    payload: P,
+}
+
+impl<P> Ranked<P> {
+    #[inline]
+    fn key(&self) -> u64 {
+        (self.rank >> 64) as u64
+    }
+}
+
+impl<P> Ord for Ranked<P> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        { other.rank }.cmp(&{ self.rank })
+    }
+}
+
+/// The heaps call `<=` and `>=`, which are cheaper by themselves than by way of an `Ordering`.
+impl<P> PartialOrd for Ranked<P> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+
+    #[inline]
+    fn le(&self, other: &Self) -> bool {
+        self.rank >= other.rank
+    }
+
+    #[inline]
+    fn ge(&self, other: &Self) -> bool {
+        self.rank <= other.rank
+    }
+}
+
+impl<P> PartialEq for Ranked<P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.rank == other.rank
+    }
+}
+
+impl<P> Eq for Ranked<P> {}
+
+macro_rules! heap_peer {
+    ($Peer:ident, $Heap:ident $(, $capacity:ident)?) => {
+        pub(crate) struct $Peer<P>($Heap<Ranked<P>>, Tickets);
+
+        impl<P> Default for $Peer<P> {
+            fn default() -> Self {
+                Self($Heap::new(), Tickets::default())
+            }
+        }
+
+        impl<P: Payload> Racer for $Peer<P> {
+            type Payload = P;
+
+            #[inline]
+            fn push(&mut self, key: u64, priority: Priority, payload: P) {
+                self.0.push(Ranked { rank: self.1.pack(key, priority), payload });
+            }
+
+            #[inline]
+            fn pop(&mut self) -> Option<(u64, P)> {
+                self.0.pop().map(|first| (first.key(), first.payload))
+            }
+
+            #[inline]
+            fn first_key(&self) -> Option<u64> {
+                self.0.peek().map(Ranked::key)
+            }
+
+            $(fn allocated(&self) -> Option<usize> {
+                Some(self.0.$capacity() * size_of::<Ranked<P>>())
+            })?
+        }
+    };
+}
+
+heap_peer!(BinaryPeer, BinaryHeap, capacity);
+heap_peer!(DaryPeer, QuaternaryHeap, capacity);
+heap_peer!(PairingPeer, PairingHeap);
+
+impl<P: Payload> BinaryPeer<P> {
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(P) -> bool) {
+        self.0.retain(|ranked| keep(ranked.payload));
+    }
+}
+
+/// Its own drop recurses, and overflows the stack on a long heap.
+impl<P> Drop for PairingPeer<P> {
+    fn drop(&mut self) {
+        while self.0.pop().is_some() {}
+    }
+}
+
+/// A payload that is told from others by a sequence number.
+struct Numbered<P>(u32, P);
+
+impl<P> Hash for Numbered<P> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl<P> PartialEq for Numbered<P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<P> Eq for Numbered<P> {}
+
+pub(crate) struct PriorityQueuePeer<P>(
+    PriorityQueue<Numbered<P>, Reverse<u128>, FxBuildHasher>,
+    Tickets,
+);
+
+impl<P> Default for PriorityQueuePeer<P> {
+    fn default() -> Self {
+        Self(PriorityQueue::with_default_hasher(), Tickets::default())
+    }
+}
+
+impl<P: Payload> Racer for PriorityQueuePeer<P> {
+    type Payload = P;
+
+    #[inline]
+    fn push(&mut self, key: u64, priority: Priority, payload: P) {
+        let rank = self.1.pack(key, priority);
+        self.0.push(Numbered(rank as u32, payload), Reverse(rank));
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<(u64, P)> {
+        self.0.pop().map(|(Numbered(_, payload), Reverse(rank))| ((rank >> 64) as u64, payload))
+    }
+}
+
+pub(crate) struct RadixPeer<P>(RadixHeapMap<Reverse<u64>, P>);
+
+impl<P> Default for RadixPeer<P> {
+    fn default() -> Self {
+        Self(RadixHeapMap::new())
+    }
+}
+
+impl<P: Payload> Racer for RadixPeer<P> {
+    type Payload = P;
+
+    #[inline]
+    fn push(&mut self, key: u64, _: Priority, payload: P) {
+        self.0.push(Reverse(key), payload);
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<(u64, P)> {
+        self.0.pop().map(|(Reverse(key), payload)| (key, payload))
+    }
+}
+
+#[cfg(any(target_feature = "avx2", target_feature = "neon"))]
+#[derive(Default)]
+pub(crate) struct QuickPeer(quickheap::KvSimdQuickHeap<u64>);
+
+#[cfg(any(target_feature = "avx2", target_feature = "neon"))]
+impl Racer for QuickPeer {
+    type Payload = Id;
+
+    #[inline]
+    fn push(&mut self, key: u64, _: Priority, id: Id) {
+        self.0.push(key, id.into());
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<(u64, Id)> {
+        self.0.pop().map(|(key, id)| (key, id as Id))
+    }
+
+    fn allocated(&self) -> Option<usize> {
+        Some(self.0.capacity() * size_of::<u64>())
+    }
+}
+
+/// A queue of indices, with the payloads in a slab.
+pub(crate) struct Slabbed<Q, P>(Q, Slab<P>);
+
+impl<Q: Default, P> Default for Slabbed<Q, P> {
+    fn default() -> Self {
+        Self(Q::default(), Slab::new())
+    }
+}
+
+impl<Q: Racer<Payload = Id>, P: Payload> Racer for Slabbed<Q, P> {
+    type Payload = P;
+
+    #[inline]
+    fn push(&mut self, key: u64, priority: Priority, payload: P) {
+        self.0.push(key, priority, self.1.insert(payload) as Id);
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<(u64, P)> {
+        self.0.pop().map(|(key, index)| (key, self.1.remove(index as usize)))
+    }
+}
+
+/// Orders nothing.
+pub(crate) struct Fifo<P>(VecDeque<(u64, P)>);
+
+impl<P> Default for Fifo<P> {
+    fn default() -> Self {
+        Self(VecDeque::new())
+    }
+}
+
+impl<P: Payload> Racer for Fifo<P> {
+    type Payload = P;
+
+    #[inline]
+    fn push(&mut self, key: u64, _: Priority, payload: P) {
+        self.0.push_back((key, payload));
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<(u64, P)> {
+        self.0.pop_front()
+    }
+}

@@ -1,0 +1,89 @@
+//! The page of results, in Markdown.
+
+use comfy_table::presets::ASCII_MARKDOWN;
+
+use super::tables::summary_rows;
+use super::targets::targets;
+use super::{figure, plots, printable, row, table, times};
+use crate::Kind;
+use crate::results::{Cell, Family, Results, participants};
+
+/// The page for a run. `plain` has the same cells from a build for no particular processor.
+pub fn page(results: &Results, plain: Option<&Results>) -> String {
+    let environment = &results.environment;
+    let versions = environment.versions.iter().map(|(name, version)| format!("{name} {version}"));
+    let setting = [
+        ("Processor", format!("{}, {} cores", environment.cpu, environment.cores)),
+        ("Compiler", format!("{}, {}", environment.compiler, environment.flags)),
+        ("Versions", versions.collect::<Vec<_>>().join(", ")),
+        ("Seed", results.seed.to_string()),
+    ];
+    let setting = setting.map(|(name, value)| format!("- {name}: {}\n", text(&value))).concat();
+    let summary = summary_rows(results)
+        .into_iter()
+        .map(|row| vec![text(&row[0]), text(&row[1..].join(", "))]);
+    let mut sections = vec![
+        format!("# Results\n\n{INTRODUCTION}\n\n{setting}"),
+        section("Targets", "", &["What", "Target", "Measured", "Met"], targets(results, plain)),
+        section("Ratios", RATIOS, &["Family and rival", "Times as good"], summary.collect()),
+        section(
+            "The cells that we lose",
+            LOSSES,
+            &["Cell", "Ours", "Rival", "Times as good"],
+            losses(results),
+        ),
+        include_str!("method.md").to_owned(),
+    ];
+    sections.extend(results.families().map(|(family, cells)| figures(family, &cells)));
+    sections.join("\n")
+}
+
+const INTRODUCTION: &str = "`cargo compare report [TRACE...]` measures all of this and rewrites \
+    this folder. Every sample is in [results.json](results.json), and\n\
+    [the manual](../docs/benchmarks.md) describes the workloads and the peers.";
+const RATIOS: &str =
+    "Geometric means. The rival is chosen anew in each cell, and above 1 we win.\n\n";
+const LOSSES: &str =
+    "Every cell in which the default backend, or what is built on it, is behind.\n\n";
+
+/// Text from a user, which Markdown will not read as anything else.
+fn text(raw: &str) -> String {
+    let escape =
+        |c: char| if "\\`*_[]<>|&~$#!:@".contains(c) { format!("\\{c}") } else { c.into() };
+    printable(raw).chars().map(escape).collect()
+}
+
+fn section(title: &str, lead: &str, header: &[&str], rows: Vec<Vec<String>>) -> String {
+    let header = header.iter().map(|&name| name.to_owned()).collect();
+    format!("## {title}\n\n{lead}{}\n", table(ASCII_MARKDOWN, header, rows))
+}
+
+/// Every median of a family.
+fn figures(family: Family, cells: &[&Cell]) -> String {
+    let names: Vec<_> = participants(cells).into_iter().map(|score| &score.name).collect();
+    let rows = cells.iter().map(|cell| {
+        let median =
+            |name: &&String| cell.score(name).map_or("-".into(), |score| figure(score.median()));
+        row(text(&cell.to_string()), names.iter().map(median))
+    });
+    let mut lead = format!("In {}.\n\n", family.unit());
+    if plots::is_plotted(family) {
+        lead += &format!("![{0}]({0}.svg)\n\n", family.name());
+    }
+    let header = row("", names.iter().map(|name| text(name)));
+    let header: Vec<_> = header.iter().map(String::as_str).collect();
+    section(&format!("{family:?}"), &lead, &header, rows.collect())
+}
+
+fn losses(results: &Results) -> Vec<Vec<String>> {
+    let loss = |cell: &Cell| {
+        let ours = cell.scores.iter().find(|score| score.kind == Kind::Ours)?;
+        let rival =
+            cell.best(cell.family.rivals()[0]).filter(|rival| rival.median() < ours.median())?;
+        let scores =
+            [ours, rival].map(|score| format!("{} {}", text(&score.name), figure(score.median())));
+        let label = format!("{}: {}", cell.family.name(), text(&cell.to_string()));
+        Some(row(label, scores.into_iter().chain([times(rival.median() / ours.median())])))
+    };
+    results.cells.iter().filter_map(loss).collect()
+}

@@ -1,0 +1,98 @@
+//! Tables for a terminal.
+
+use comfy_table::presets::UTF8_HORIZONTAL_ONLY;
+use indicatif::HumanCount;
+
+use super::{figure, printable, row, table, times};
+use crate::Kind;
+use crate::results::{Cell, Family, Results, geometric_mean, mean_speedup, participants};
+
+fn ruled(header: Vec<String>, rows: Vec<Vec<String>>) -> String {
+    let mut style = UTF8_HORIZONTAL_ONLY;
+    style.row_separator = Default::default();
+    table(style, header, rows)
+}
+
+/// The cells of one workload: a row for each contender, and a column for each size.
+pub fn scoreboard(cells: &[Cell]) -> String {
+    let Some(Cell { family, workload, payload, .. }) = cells.first() else { return String::new() };
+    let rival = family.rivals()[0];
+    let entry = |cell: &Cell, name: &str| match (cell.score(name), cell.speedup(name, rival)) {
+        (Some(score), Some(ratio)) => format!("{} {:>6}", figure(score.median()), times(ratio)),
+        (Some(score), None) => figure(score.median()),
+        (None, _) => "-".into(),
+    };
+    let rows = participants(&Vec::from_iter(cells)).into_iter().map(|score| {
+        let label = format!("{} ({})", score.name, format!("{:?}", score.kind).to_lowercase());
+        row(label, cells.iter().map(|cell| entry(cell, &score.name)))
+    });
+    let header = row("events", cells.iter().map(|cell| HumanCount(cell.size as u64).to_string()));
+    format!(
+        "{}, {payload}-byte payload: {}, and times as good as {rival}\n{}\n",
+        printable(workload),
+        family.unit(),
+        ruled(header, rows.collect())
+    )
+}
+
+/// For each family and rival, how many times as good each of ours is.
+pub(super) fn summary_rows(results: &Results) -> Vec<Vec<String>> {
+    let mut rows = Vec::new();
+    for (family, mut cells) in results.families() {
+        let mut label = family.name();
+        if family == Family::Hold && cells.iter().any(|cell| cell.size >= 1_000) {
+            cells.retain(|cell| cell.size >= 1_000);
+            label += ", from 1,000 events";
+        }
+        for &rival in family.rivals() {
+            let ours = participants(&cells).into_iter().filter(|score| score.kind == Kind::Ours);
+            let means = ours.filter_map(|score| {
+                Some(format!("{} {}", score.name, times(mean_speedup(&cells, &score.name, rival)?)))
+            });
+            let means: Vec<_> = means.collect();
+            if !means.is_empty() {
+                rows.push(row(format!("{label}: {rival}"), means));
+            }
+        }
+    }
+    rows
+}
+
+/// The geometric means of a run. It is empty if there was nobody to compare ours with.
+pub fn summary(results: &Results) -> String {
+    match summary_rows(results) {
+        rows if rows.is_empty() => String::new(),
+        rows => ruled(row("Times as good, by geometric mean, as", []), rows) + "\n",
+    }
+}
+
+/// How ours have changed between two runs, in the cells that both have. `None` if there are none.
+///
+/// Machines and their moods differ, so the last column, which sets each against its own run's
+/// rival, says more than the one before it.
+pub fn changes(old: &Results, new: &Results) -> Option<String> {
+    let (mut rows, mut gains) = (Vec::new(), Vec::new());
+    for cell in &new.cells {
+        let is_same = |other: &&Cell| {
+            (other.family, &other.workload, other.size, other.payload)
+                == (cell.family, &cell.workload, cell.size, cell.payload)
+        };
+        let Some(before) = old.cells.iter().find(is_same) else { continue };
+        for score in cell.scores.iter().filter(|score| score.kind == Kind::Ours) {
+            let Some(was) = before.score(&score.name) else { continue };
+            let [then, now] =
+                [before, cell].map(|cell| cell.speedup(&score.name, cell.family.rivals()[0]));
+            let against_rival = then.zip(now).map(|(then, now)| now / then);
+            gains.extend(against_rival);
+            let figures = [figure(was.median()), figure(score.median())];
+            let ratios =
+                [times(was.median() / score.median()), against_rival.map_or("-".into(), times)];
+            let label = format!("{cell}: {}", printable(&score.name));
+            rows.push(row(label, figures.into_iter().chain(ratios)));
+        }
+    }
+    let mean = geometric_mean(gains).map(|mean| ["", "", "", &times(mean)].map(String::from));
+    rows.extend(mean.map(|mean| row("geometric mean", mean)));
+    let header = row("", ["old", "new", "gain", "gain on its rival"].map(String::from));
+    (!rows.is_empty()).then(|| ruled(header, rows) + "\n")
+}

@@ -1,0 +1,131 @@
+//! The hold model: remove the first event, and add one at its time plus a delay.
+
+use std::rc::Rc;
+
+use rand::RngExt;
+use soonest::{Priority, Time};
+
+use super::delays::{Shape, Table, tick_scale};
+use super::steady::{Lazy, Referee, Runner, STINT, lazy};
+use super::{Rng, Setup};
+use crate::checksum::Checksum;
+use crate::queues::{Id, Job, Oracle, Payload, Racer, entrants_with};
+use crate::{Contender, Entrant};
+
+#[derive(Clone, Copy)]
+pub(super) struct Model {
+    shape: Shape,
+    priorities: bool,
+    floats: bool,
+}
+
+impl Model {
+    pub(super) fn of(shape: Shape) -> Self {
+        Self { shape, priorities: false, floats: false }
+    }
+
+    /// Every add has a random priority below 256.
+    pub(super) fn with_priorities(self) -> Self {
+        Self { priorities: true, ..self }
+    }
+
+    /// Times are `f64`.
+    pub(super) fn with_floats(self) -> Self {
+        Self { floats: true, ..self }
+    }
+
+    pub(super) fn entrants(self, setup: Setup) -> Vec<Entrant> {
+        entrants_with(setup.payload, &self.at(setup))
+    }
+
+    pub(super) fn at(self, setup: Setup) -> Hold {
+        let draws = Rc::new(lazy(move || Draws::new(self, setup)));
+        let shared = Rc::clone(&draws);
+        Hold { draws, referee: Referee::new(setup.size, move || runner::<Oracle>(shared)) }
+    }
+}
+
+/// A model at one size.
+#[derive(Clone)]
+pub(super) struct Hold {
+    pub(super) draws: Rc<Lazy<Draws>>,
+    pub(super) referee: Referee,
+}
+
+impl Job for Hold {
+    fn enter<Q: Racer>(&self, contender: Contender) -> Entrant {
+        let draws = Rc::clone(&self.draws);
+        self.referee.enter(contender, move || runner::<Q>(Rc::clone(&draws)))
+    }
+}
+
+pub(super) struct Draws {
+    model: Model,
+    /// The key of each event at the start.
+    pub(super) keys: Vec<u64>,
+    /// In ticks or, for floats, their bits.
+    pub(super) delays: Table<u64>,
+    priorities: Table<u8>,
+}
+
+impl Draws {
+    fn new(model: Model, setup: Setup) -> Self {
+        let rng: &mut Rng = &mut setup.rng();
+        let scale = tick_scale(setup.size, rng);
+        let key = |time: f64| if model.floats { float_key(time) } else { (time * scale) as u64 };
+        let delay = |delay: f64| if model.floats { delay.to_bits() } else { key(delay) };
+        Self {
+            model,
+            keys: (0..setup.size).map(|_| key(model.shape.draw_remainder(rng))).collect(),
+            delays: Table::new(|| delay(model.shape.draw(rng))),
+            priorities: Table::new(|| rng.random()),
+        }
+    }
+
+    #[inline]
+    fn priority(&self, step: usize) -> Priority {
+        if self.model.priorities { self.priorities.get(step).into() } else { Priority::MAX }
+    }
+
+    /// Adds the events of the start, each by way of `through`.
+    pub(super) fn fill<Q: Racer>(&self, queue: &mut Q, mut through: impl FnMut(&mut dyn FnMut())) {
+        for (id, &key) in self.keys.iter().enumerate() {
+            through(&mut || queue.push(key, self.priority(id), Payload::new(id as Id)));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn step<Q: Racer>(&self, queue: &mut Q, step: usize, sum: &mut Checksum) {
+        let (key, payload) = queue.pop().expect("a hold never empties the queue");
+        sum.note(key, payload.id());
+        let delay = self.delays.get(step);
+        let key = match self.model.floats {
+            true => float_key(f64::from_key(key) + f64::from_bits(delay)),
+            false => key + delay,
+        };
+        queue.push(key, self.priority(step), payload);
+    }
+}
+
+#[inline]
+fn float_key(time: f64) -> u64 {
+    time.to_key().expect("no delay is NaN")
+}
+
+fn runner<Q: Racer>(draws: Rc<Lazy<Draws>>) -> Runner {
+    let (mut queue, mut done) = (Q::default(), 0);
+    draws.fill(&mut queue, |add| add());
+    Box::new(move || {
+        done += STINT;
+        stint(&draws, &mut queue, done - STINT)
+    })
+}
+
+#[inline(never)]
+fn stint<Q: Racer>(draws: &Draws, queue: &mut Q, first: usize) -> Checksum {
+    let mut sum = Checksum::default();
+    for step in first..first + STINT {
+        draws.step(queue, step, &mut sum);
+    }
+    sum
+}

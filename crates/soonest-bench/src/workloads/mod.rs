@@ -1,0 +1,169 @@
+//! What the contenders are set to do. [`workloads`] is the one place to add something.
+
+mod cliffs;
+mod delays;
+mod footprint;
+mod hold;
+mod paths;
+mod script;
+mod simulator;
+mod steady;
+mod threads;
+mod timeouts;
+mod timer;
+
+use std::fmt;
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use rand::SeedableRng;
+use rustc_hash::FxBuildHasher;
+use soonest::trace::Trace;
+
+use self::delays::Shape;
+use self::hold::Model;
+use self::script::Script;
+use crate::results::{Cell, Family};
+use crate::{Contender, Entrant, PayloadSize, Race};
+
+type Rng = rand::rngs::Xoshiro256PlusPlus;
+
+const HOLD_SIZES: &[usize] = &[30, 1_000, 30_000, 1_000_000, 10_000_000];
+const SIZES: &[usize] = &[30, 1_000, 30_000, 1_000_000];
+const LARGER_SIZES: &[usize] = &[1_000, 30_000, 1_000_000];
+const CLIFF_SIZES: &[usize] = &[1_000, 300_000];
+
+/// Every built-in workload.
+pub fn workloads() -> Vec<Workload> {
+    use Family::*;
+    let exponential = Model::of(Shape::Exponential);
+    let mut all = Vec::new();
+    let mut add = |workload| all.push(workload);
+
+    for (name, shape) in Shape::ALL {
+        add(Workload::new(Hold, name, HOLD_SIZES, move |setup| Model::of(shape).entrants(setup)));
+    }
+    add(Workload::new(Variations, "priorities", SIZES, move |setup| {
+        exponential.with_priorities().entrants(setup)
+    }));
+    add(Workload::new(Variations, "float", SIZES, move |setup| {
+        exponential.with_floats().entrants(setup)
+    }));
+    for payload in [PayloadSize::Medium, PayloadSize::Large] {
+        let name = format!("payload-{}", payload as usize);
+        add(Workload::new(Variations, name, SIZES, move |setup| exponential.entrants(setup))
+            .with(payload));
+    }
+    add(Workload::new(Programs, "fill-drain", LARGER_SIZES, script::fill_then_drain));
+    add(Workload::new(Programs, "shortest-paths", LARGER_SIZES, paths::entrants).small());
+    for (name, write) in cliffs::ALL {
+        add(Workload::new(Cliffs, name, CLIFF_SIZES, move |setup| cliffs::entrants(setup, write)));
+    }
+    add(Workload::new(Agenda, "timeouts", LARGER_SIZES, timeouts::entrants).small());
+    add(Workload::new(Simulator, "event-loop", SIZES, simulator::entrants).small());
+    for threads in (0..).map(|power| 1 << power).take_while(|&threads| threads <= crate::cores()) {
+        let hold = move |setup| threads::entrants(setup, threads, threads::Roles::Hold);
+        add(Workload::new(Threads, format!("shared-hold-{threads}"), LARGER_SIZES, hold).small());
+        if threads > 1 {
+            let relay = move |setup| threads::entrants(setup, threads, threads::Roles::Relay);
+            add(Workload::new(Threads, format!("shared-relay-{threads}"), LARGER_SIZES, relay)
+                .small());
+        }
+    }
+    add(Workload::new(Timer, "add-cancel", &[1_000, 1_000_000], timer::add_and_cancel).small());
+    for (name, quantile) in [("lateness-median", 0.5), ("lateness-99", 0.99)] {
+        add(Workload::new(Lateness, name, &[500], move |setup| timer::lateness(setup, quantile))
+            .small());
+    }
+    add(Workload::new(Memory, "peak-memory", &[10, 1_000, 30_000, 1_000_000], footprint::memory)
+        .small());
+    add(Workload::new(Pauses, "longest-pause", &[1_000, 1_000_000], footprint::pauses).small());
+    all
+}
+
+/// Everyone who takes part in some workload, once each.
+pub fn contenders() -> Vec<Contender> {
+    let setup = Setup { size: 1, payload: PayloadSize::Large, seed: 0 };
+    let mut all: Vec<Contender> = Vec::new();
+    for entrant in workloads().iter().flat_map(|workload| workload.race(setup).entrants) {
+        if all.iter().all(|known| known.name != entrant.contender.name) {
+            all.push(entrant.contender);
+        }
+    }
+    all
+}
+
+/// What makes a workload one cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup {
+    /// The number of pending events, at least one.
+    pub size: usize,
+    /// What each carries, unless the workload has a payload of its own.
+    pub payload: PayloadSize,
+    /// What all random numbers are drawn from.
+    pub seed: u64,
+}
+
+impl Setup {
+    fn rng(self) -> Rng {
+        Rng::seed_from_u64(self.seed)
+    }
+}
+
+/// A job at any size.
+#[derive(Clone)]
+pub struct Workload {
+    /// What it is summed up with.
+    pub family: Family,
+    /// Its name in options and results.
+    pub name: String,
+    /// The sizes of the full run.
+    pub sizes: Vec<usize>,
+    payload: Option<PayloadSize>,
+    entrants: Rc<dyn Fn(Setup) -> Vec<Entrant>>,
+}
+
+impl Workload {
+    fn new(
+        family: Family,
+        name: impl Into<String>,
+        sizes: &[usize],
+        entrants: impl Fn(Setup) -> Vec<Entrant> + 'static,
+    ) -> Self {
+        let entrants = Rc::new(entrants);
+        Self { family, name: name.into(), sizes: sizes.to_vec(), payload: None, entrants }
+    }
+
+    fn with(self, payload: PayloadSize) -> Self {
+        Self { payload: Some(payload), ..self }
+    }
+
+    fn small(self) -> Self {
+        self.with(PayloadSize::Small)
+    }
+
+    /// The workload that replays a trace. Its one size is the mean number of pending events.
+    pub fn of_trace(name: &str, trace: &Trace) -> Self {
+        let script = Rc::new(Script::of_trace(trace));
+        let size = trace.mean_pending().round() as usize;
+        Self::new(Family::Traces, name, &[size], move |setup| script.entrants(setup.payload))
+    }
+
+    /// The race at one size. It does no work and takes no memory before its first lap.
+    pub fn race(&self, Setup { size, payload, seed }: Setup) -> Race {
+        let payload = self.payload.unwrap_or(payload);
+        // Each cell gets numbers of its own, and so its own scale of ticks.
+        let seed = FxBuildHasher.hash_one((seed, &self.name, size));
+        let (family, workload) = (self.family, self.name.clone());
+        Race {
+            cell: Cell { family, workload, size, payload: payload as usize, scores: Vec::new() },
+            entrants: (self.entrants)(Setup { size, payload, seed }),
+        }
+    }
+}
+
+impl fmt::Debug for Workload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Workload").field("name", &self.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,175 @@
+//! Workloads whose every operation is written down beforehand. Each lap starts on a new queue.
+
+use std::hint::black_box;
+use std::rc::Rc;
+use std::time::Instant;
+
+use rand::RngExt;
+use soonest::Priority;
+use soonest::trace::{Action, Trace};
+
+use super::delays::tick_scale;
+use super::steady::{Lazy, lazy};
+use super::{Rng, Setup};
+use crate::checksum::Checksum;
+use crate::queues::{Id, Job, Oracle, Payload, Racer, entrants_with};
+use crate::race::nanoseconds_each;
+use crate::{Contender, Entrant, PayloadSize};
+
+/// A pattern is repeated until it has made this many adds.
+const FEWEST_ADDS: Id = 100_000;
+
+/// An add, unless `id` is [`REMOVE`] or [`PEEK`].
+#[derive(Clone, Copy)]
+struct Op {
+    key: u64,
+    priority: Priority,
+    id: Id,
+}
+
+const REMOVE: Id = Id::MAX;
+const PEEK: Id = Id::MAX - 1;
+
+/// Operations, and what they must give.
+#[derive(Default)]
+struct Ops {
+    ops: Vec<Op>,
+    adds: Id,
+    removes: usize,
+    expected: Checksum,
+}
+
+/// Writes a script as it runs it on the oracle.
+#[derive(Default)]
+pub(super) struct Writer {
+    written: Ops,
+    oracle: Oracle,
+    /// The key of the last removal.
+    now: u64,
+    goes_back: bool,
+}
+
+impl Writer {
+    pub(super) fn now(&self) -> u64 {
+        self.now
+    }
+
+    pub(super) fn add(&mut self, key: u64) {
+        self.add_with_priority(key, Priority::MAX);
+    }
+
+    pub(super) fn add_with_priority(&mut self, key: u64, priority: Priority) {
+        let id = self.written.adds;
+        self.written.adds += 1;
+        self.written.ops.push(Op { key, priority, id });
+        self.goes_back |= key < self.now;
+        self.oracle.push(key, priority, id);
+    }
+
+    /// Removes the first event, and gives its key.
+    pub(super) fn remove(&mut self) -> u64 {
+        self.remove_id();
+        self.now
+    }
+
+    fn remove_id(&mut self) -> Id {
+        let (key, id) = self.oracle.pop().expect("a script removes only what it has added");
+        self.now = key;
+        self.written.removes += 1;
+        self.written.expected.note(key, id);
+        self.written.ops.push(Op { key, priority: 0, id: REMOVE });
+        id
+    }
+
+    pub(super) fn peek(&mut self) {
+        self.written.ops.push(Op { key: 0, priority: 0, id: PEEK });
+    }
+
+    pub(super) fn drain_to(&mut self, len: usize) {
+        while self.oracle.len() > len {
+            self.remove();
+        }
+    }
+}
+
+/// Writes one round of a pattern at a size. What it leaves in the queue is then drained.
+pub(super) type Pattern = fn(&mut Writer, usize, &mut Rng);
+
+pub(super) struct Script {
+    ops: Rc<Lazy<Ops>>,
+    /// Whether it may add a time before the last that was removed.
+    goes_back: bool,
+}
+
+impl Script {
+    pub(super) fn of_pattern(setup: Setup, pattern: Pattern, goes_back: bool) -> Self {
+        let write = move || {
+            let (mut writer, mut rng) = (Writer::default(), setup.rng());
+            while writer.written.adds < FEWEST_ADDS {
+                pattern(&mut writer, setup.size, &mut rng);
+                writer.drain_to(0);
+            }
+            writer.written
+        };
+        Self { ops: Rc::new(lazy(write)), goes_back }
+    }
+
+    /// A queue cannot cancel, so a cancelled event stays until it comes out before a live one.
+    pub(super) fn of_trace(trace: &Trace) -> Self {
+        let mut writer = Writer::default();
+        for op in trace.ops() {
+            match op.action() {
+                Action::Add => writer.add_with_priority(op.key(), op.priority()),
+                Action::Remove => while writer.remove_id() != op.id() {},
+                Action::Cancel => {}
+            }
+        }
+        let Writer { written, goes_back, .. } = writer;
+        Self { ops: Rc::new(lazy(|| written)), goes_back }
+    }
+
+    pub(super) fn entrants(&self, payload: PayloadSize) -> Vec<Entrant> {
+        let mut entrants = entrants_with(payload, self);
+        entrants.retain(|entrant| !(self.goes_back && entrant.contender.monotone));
+        entrants
+    }
+}
+
+impl Job for Script {
+    fn enter<Q: Racer>(&self, contender: Contender) -> Entrant {
+        let script = Rc::clone(&self.ops);
+        Entrant::new(contender, move || {
+            let Ops { ops, adds, removes, expected } = &**script;
+            let mut queue = Q::default();
+            let clock = Instant::now();
+            let sum = run(ops, &mut queue);
+            let elapsed = clock.elapsed();
+            sum.verify(*expected, contender.kind)?;
+            Ok(2.0 * nanoseconds_each(elapsed, *adds as usize + removes))
+        })
+    }
+}
+
+#[inline(never)]
+fn run<Q: Racer>(ops: &[Op], queue: &mut Q) -> Checksum {
+    let mut sum = Checksum::default();
+    for &Op { key, priority, id } in ops {
+        if id < PEEK {
+            queue.push(key, priority, Payload::new(id));
+        } else if id == PEEK {
+            black_box(queue.first_key());
+        } else if let Some((key, payload)) = queue.pop() {
+            sum.note(key, payload.id());
+        }
+    }
+    sum
+}
+
+/// Adds events at uniformly random times, and then removes them all.
+pub(super) fn fill_then_drain(setup: Setup) -> Vec<Entrant> {
+    let fill: Pattern = |writer, size, rng| {
+        let (start, span) = (writer.now(), tick_scale(size, rng) as u64);
+        (0..size).for_each(|_| writer.add(start + rng.random_range(0..span)));
+    };
+    Script::of_pattern(setup, fill, false).entrants(setup.payload)
+}

@@ -1,0 +1,70 @@
+//! Exponential hold through the simulator, and through a loop that checks nothing.
+
+use std::rc::Rc;
+
+use soonest::Agenda;
+use soonest::sim::{SimEvent, Simulator};
+
+use super::Setup;
+use super::delays::Shape;
+use super::hold::{Draws, Model};
+use super::steady::{Lazy, Runner, STINT};
+use crate::Kind::{Exact, Ours};
+use crate::checksum::Checksum;
+use crate::queues::Id;
+use crate::{Contender, Entrant};
+
+#[derive(Debug)]
+struct Job(Id);
+
+impl SimEvent for Job {}
+
+pub(super) fn entrants(setup: Setup) -> Vec<Entrant> {
+    let hold = Model::of(Shape::Exponential).at(setup);
+    let enter = |contender, runner: fn(Rc<Lazy<Draws>>) -> Runner| {
+        let draws = Rc::clone(&hold.draws);
+        hold.referee.enter(contender, move || runner(Rc::clone(&draws)))
+    };
+    vec![
+        enter(Contender::new("Simulator", Ours), simulator),
+        enter(Contender::new("plain-loop", Exact), plain_loop),
+    ]
+}
+
+fn filled(draws: &Draws) -> Agenda<Job> {
+    draws.keys.iter().zip(0..).map(|(&time, id)| soonest::Event::new(time, Job(id))).collect()
+}
+
+fn simulator(draws: Rc<Lazy<Draws>>) -> Runner {
+    let (mut sim, mut done) =
+        (Simulator::resume(0, filled(&draws)).expect("no time is negative"), 0);
+    Box::new(move || {
+        let (mut sum, delays, mut step) = (Checksum::default(), &draws.delays, done);
+        done += STINT;
+        let run = sim.run_until(u64::MAX, |scheduler, job| {
+            sum.note(scheduler.now(), job.0);
+            scheduler.schedule_in(delays.get(step), job)?;
+            step += 1;
+            if step == done {
+                scheduler.stop();
+            }
+            Ok(())
+        });
+        run.expect("no delay overflows");
+        sum
+    })
+}
+
+fn plain_loop(draws: Rc<Lazy<Draws>>) -> Runner {
+    let (mut agenda, mut done) = (filled(&draws), 0);
+    Box::new(move || {
+        let (mut sum, delays) = (Checksum::default(), &draws.delays);
+        for step in done..done + STINT {
+            let event = agenda.remove_first().expect("a hold never empties the agenda");
+            sum.note(event.time, event.payload.0);
+            agenda.add(event.time + delays.get(step), event.payload);
+        }
+        done += STINT;
+        sum
+    })
+}
