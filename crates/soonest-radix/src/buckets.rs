@@ -1,13 +1,14 @@
 //! The entries from the base on, sorted only as far as their bucket.
 
 use alloc::vec::Vec;
-use core::mem;
+use core::{iter, mem};
 
 use soonest_core::backend::{Entry, Rank};
 
 use crate::chain::{Batch, Chain, Pool};
 use crate::levels::{Levels, Pace, TIME_BIT};
 use crate::occupancy::Occupancy;
+use crate::run::Run;
 use crate::sort::{self, Kernel};
 use crate::tuning::{SORT_MAX, SORT_MIN};
 
@@ -78,9 +79,9 @@ impl<T> Buckets<T> {
         mem::take(&mut self.chains[bucket])
     }
 
-    /// Moves the earliest entries into the empty `run`, latest first; all of them, if `all`, of
+    /// Moves the earliest entries into the empty `run`; all of them, if `all`, of
     /// which there are then few enough to sort. The base must move to the latest.
-    pub(crate) fn fill(&mut self, run: &mut Vec<Entry<T>>, all: bool, kernel: Kernel) {
+    pub(crate) fn fill(&mut self, run: &mut Run<T>, all: bool, kernel: Kernel) {
         let enough = if all { SORT_MAX } else { SORT_MIN };
         let mut gathered = 0;
         while gathered < enough
@@ -107,13 +108,13 @@ impl<T> Buckets<T> {
     }
 
     /// Entries of one rank are in order already, so they go to the run a block at a time.
-    fn fill_with_ties(&mut self, run: &mut Vec<Entry<T>>, bucket: usize) {
+    fn fill_with_ties(&mut self, run: &mut Run<T>, bucket: usize) {
         let chain = &mut self.chains[bucket];
         let batch = chain.pop_batch().expect("an occupied bucket has a block");
         if chain.len() == 0 {
             self.occupied.remove(bucket);
         }
-        self.pool.put(sort::reverse_into(run, batch));
+        sort::move_into(run, batch, &mut self.pool);
         self.len -= run.len();
         self.pace.count(run.len());
     }
@@ -181,18 +182,20 @@ impl<T> Buckets<T> {
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Entry<T>) -> bool) {
         let (mut verdicts, mut rejected) = (Vec::new(), Vec::new());
         for bucket in self.occupied.iter().collect::<Vec<_>>() {
-            verdicts.clear();
+            // A bit for each entry, so that moving them takes no branch that depends on it.
             for entries in self.chains[bucket].slices() {
-                verdicts.extend(entries.iter().map(&mut keep));
+                verdicts.push(entries.iter().rfold(0, |bits, entry| bits << 1 | u64::from(keep(entry))));
             }
-            let mut verdicts = verdicts.iter();
-            let chain = self.detach(bucket);
+            let mut chain = self.detach(bucket);
+            self.len -= chain.len();
             let kept = &mut self.chains[bucket];
-            chain.drain(&mut self.pool, |entry, pool| match verdicts.next() {
-                Some(false) => rejected.push(entry.payload),
-                _ => kept.push(entry, pool, || self.occupied.insert(bucket)),
-            });
-            self.len -= rejected.len();
+            for (batch, chosen) in iter::from_fn(|| chain.pop_batch()).zip(verdicts.drain(..)) {
+                let spare = batch.partition(chosen, &mut rejected, |entry| {
+                    kept.push(entry, &mut self.pool, || self.occupied.insert(bucket));
+                });
+                self.pool.put(spare);
+            }
+            self.len += kept.len();
             rejected.clear();
         }
     }

@@ -15,6 +15,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::{self, MaybeUninit};
+use core::num::NonZeroU64;
 use core::ptr::{self, NonNull};
 use core::{iter, slice};
 
@@ -272,6 +273,35 @@ impl<T> Batch<T> {
             Spare(Box::from_raw(block.as_ptr().cast()))
         }
     }
+
+    /// Moves the entries whose bit is set in `chosen` to `sink`, oldest first, and the payloads of
+    /// the others to `rest`, if they need dropping. If `sink` panics, the remaining entries leak.
+    #[inline]
+    pub(crate) fn partition(self, chosen: u64, rest: &mut Vec<T>, mut sink: impl FnMut(Entry<T>)) -> Spare<T> {
+        let Self { block, len } = self;
+        mem::forget(self);
+        let held = u64::MAX >> (u64::BITS as usize - len);
+        // SAFETY: the batch is forgotten, so the box has one owner. The two sets of slots hold
+        // entries and are disjoint, so each entry is read at most once.
+        unsafe {
+            let take = |slot| Block::entries(block).add(slot).read();
+            ones(held & chosen).map(take).for_each(&mut sink);
+            if mem::needs_drop::<T>() {
+                rest.extend(ones(held & !chosen).map(|slot| take(slot).payload));
+            }
+            Spare(Box::from_raw(block.as_ptr().cast()))
+        }
+    }
+}
+
+/// The positions of the bits that are set, lowest first.
+#[inline]
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    iter::from_fn(move || {
+        let lowest = NonZeroU64::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(lowest as usize)
+    })
 }
 
 impl<T> Drop for Batch<T> {

@@ -11,10 +11,10 @@ extern crate std;
 
 mod buckets;
 mod chain;
-mod insert;
 mod levels;
 mod occupancy;
 mod radix;
+mod run;
 mod side;
 mod sort;
 mod tuning;

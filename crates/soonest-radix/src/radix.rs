@@ -16,24 +16,22 @@
 //! most of the queue. So the side heap takes the overflow until it has cost as much as the move.
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 use core::iter;
 
 use soonest_core::backend::{Entry, Rank};
 
 use crate::buckets::Buckets;
-use crate::insert::insert;
+use crate::run::Run;
 use crate::side::Side;
 use crate::sort::Kernel;
-use crate::tuning::{RUN_KEPT, SHIFT_MAX, SIDE_COST, SMALL, SORT_MAX};
+use crate::tuning::{RUN_KEPT, RUN_MAX, SIDE_COST, SMALL};
 
 /// The base of a queue that is only a run. It is after every rank.
 const OPEN: Rank = Rank::MAX;
 
 #[derive(Clone)]
 pub(crate) struct Radix<T> {
-    /// Latest first, so that the first event is popped.
-    run: Vec<Entry<T>>,
+    run: Run<T>,
     side: Side<T>,
     base: Rank,
     /// There, unless the base is [`OPEN`].
@@ -43,7 +41,7 @@ pub(crate) struct Radix<T> {
 
 impl<T> Radix<T> {
     pub(crate) const fn new(kernel: Kernel) -> Self {
-        Self { run: Vec::new(), side: Side::new(), base: OPEN, buckets: None, kernel }
+        Self { run: Run::new(), side: Side::new(), base: OPEN, buckets: None, kernel }
     }
 
     #[inline]
@@ -53,7 +51,7 @@ impl<T> Radix<T> {
 
     #[inline]
     pub(crate) fn first(&self) -> Option<&Entry<T>> {
-        self.run.last()
+        self.run.entries().first()
     }
 
     #[inline(always)]
@@ -61,55 +59,55 @@ impl<T> Radix<T> {
         let base_key = (self.base >> u64::BITS) as u64;
         match &mut self.buckets {
             Some(buckets) if entry.key > base_key => buckets.push_later(entry, base_key),
-            _ => self.push_near(entry),
+            _ => self.push_near(entry.key, entry.priority, entry.payload),
         }
     }
 
     #[inline]
-    fn push_near(&mut self, entry: Entry<T>) {
+    fn push_near(&mut self, key: u64, priority: u32, payload: T) {
+        let entry = Entry { key, priority, payload };
         let rank = entry.rank();
         if rank >= self.base
             && let Some(buckets) = &mut self.buckets
         {
             buckets.push(entry, self.base);
-        } else if self.is_too_deep(rank) {
-            self.push_deep(entry);
+        } else if self.run.len() < RUN_MAX && !self.side.is_ahead_of(rank) {
+            self.run.insert(entry);
         } else {
-            insert(&mut self.run, entry);
+            self.overflow(Entry { ..entry });
         }
     }
 
-    /// Whether an entry before the base must stay out of the run.
-    #[inline]
-    fn is_too_deep(&self, rank: Rank) -> bool {
-        let deepest = self.run.get(self.run.len().wrapping_sub(SHIFT_MAX));
-        deepest.is_some_and(|deepest| deepest.rank() <= rank)
-            || self.side.first_rank().is_some_and(|first| first <= rank)
-    }
-
+    /// Takes an entry before the base that the run has no place for.
     #[cold]
     #[inline(never)]
-    fn push_deep(&mut self, entry: Entry<T>) {
-        let cut = self.run.len().saturating_sub(RUN_KEPT);
-        let base = self.run[cut].rank();
+    fn overflow(&mut self, entry: Entry<T>) {
+        let mut cut = 0;
+        let late = if self.side.is_ahead_of(entry.rank()) {
+            Some(entry)
+        } else {
+            self.run.insert(entry);
+            cut = self.run.len() - RUN_KEPT;
+            None
+        };
+        let base = self.run.entries()[self.run.len() - cut - 1].rank();
         let buckets = self.buckets.get_or_insert_with(|| Box::new(Buckets::new()));
-        let (spent, spending) = (self.side.arrivals(), cut + 1);
+        let (spent, spending) = (self.side.arrivals(), cut.max(1));
         // Counting the work is work too, so it is done only each time that the cost has doubled.
         let doubled = (spent + spending).leading_zeros() < spent.leading_zeros();
         if doubled && buckets.can_rewind(self.base, base, (spent + spending) * SIDE_COST) {
-            let earlier = self.run.drain(..cut).rev().chain(self.side.drain());
-            buckets.rewind(self.base, base, earlier.chain([entry]));
+            let earlier = self.run.drain_last(cut).chain(self.side.drain()).chain(late);
+            buckets.rewind(self.base, base, earlier);
             self.base = base;
         } else {
-            self.run.drain(..cut).for_each(|entry| self.side.push_ahead(entry));
-            self.side.push_behind(entry);
+            self.run.drain_last(cut).rev().for_each(|entry| self.side.push_ahead(entry));
+            late.into_iter().for_each(|entry| self.side.push_behind(entry));
         }
-        self.run.shrink_to(2 * SORT_MAX);
     }
 
     #[inline(always)]
     pub(crate) fn pop(&mut self) -> Option<Entry<T>> {
-        let first = self.run.pop()?;
+        let first = self.run.pop_first()?;
         if self.run.is_empty() && self.base != OPEN {
             self.refill();
         }
@@ -121,23 +119,22 @@ impl<T> Radix<T> {
     #[inline(never)]
     fn refill(&mut self) {
         if self.side.len() > 0 {
-            self.run.extend(iter::from_fn(|| self.side.pop()).take(RUN_KEPT));
-            self.run.reverse();
+            iter::from_fn(|| self.side.pop()).take(RUN_KEPT).for_each(|entry| self.run.insert(entry));
         } else if let Some(buckets) = &mut self.buckets {
             self.side.reset();
             let all = buckets.len() <= SMALL;
             buckets.fill(&mut self.run, all, self.kernel);
-            self.base = if all { OPEN } else { self.run[0].rank() };
+            self.base = self.run.entries().last().filter(|_| !all).map_or(OPEN, Entry::rank);
         }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
-        self.run.iter().chain(self.side.iter()).chain(self.buckets.iter().flat_map(|b| b.iter()))
+        self.run.entries().iter().chain(self.side.iter()).chain(self.buckets.iter().flat_map(|b| b.iter()))
     }
 
     /// All entries. Those of equal rank come in order.
     pub(crate) fn iter_ties_in_order(&self) -> impl Iterator<Item = &Entry<T>> {
-        let near = self.run.iter().rev().chain(self.side.iter_ties_in_order());
+        let near = self.run.entries().iter().chain(self.side.iter_ties_in_order());
         near.chain(self.buckets.iter().flat_map(|buckets| buckets.iter()))
     }
 
@@ -170,7 +167,7 @@ impl<T> Radix<T> {
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        self.run.capacity() * size_of::<Entry<T>>()
+        self.run.allocated_bytes()
             + self.side.allocated_bytes()
             + self.buckets.as_deref().map_or(0, Buckets::allocated_bytes)
     }
@@ -181,7 +178,7 @@ impl<T> Radix<T> {
         assert!(self.base != OPEN || self.run.len() == self.len(), "an open queue is only a run");
         let side =
             self.side.first_rank().into_iter().chain(self.side.iter().map(Entry::rank).max());
-        let ranks = self.run.iter().rev().map(Entry::rank).chain(side).chain([self.base]);
+        let ranks = self.run.entries().iter().map(Entry::rank).chain(side).chain([self.base]);
         assert!(ranks.is_sorted(), "run ≤ side heap ≤ base");
         match &self.buckets {
             Some(buckets) => buckets.check_invariants(self.base),

@@ -39,6 +39,12 @@ impl<T> Side<T> {
         self.heap.peek().map(|first| first.entry.rank())
     }
 
+    /// Whether an entry here would go before a new one of this rank.
+    #[inline]
+    pub(crate) fn is_ahead_of(&self, rank: Rank) -> bool {
+        self.first_rank().is_some_and(|first| first <= rank)
+    }
+
     /// Adds an entry behind those of its rank.
     pub(crate) fn push_behind(&mut self, entry: Entry<T>) {
         self.arrivals += 1;

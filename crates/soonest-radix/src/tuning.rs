@@ -25,8 +25,8 @@ pub(crate) const LEVEL_BITS_SPARE: u32 = tuned(4, 1) as u32;
 /// The pace is measured over at least this many entries.
 pub(crate) const PACE_SAMPLE: usize = tuned(128, 4);
 
-/// An add moves at most this many entries of the run.
-pub(crate) const SHIFT_MAX: usize = tuned(48, 4);
+/// A run that grows past this is cut short.
+pub(crate) const RUN_MAX: usize = tuned(80, 5);
 
 /// A queue that has shrunk to this many entries is only a run again.
 pub(crate) const SMALL: usize = tuned(32, 2);

@@ -13,8 +13,6 @@
 //! The loops have fixed lengths and no branches, so the compiler turns this one source into vector
 //! code for each instruction set.
 
-use core::array;
-
 /// The most entries that one call can place.
 pub(super) const LANES: usize = 64;
 const INDEX_BITS: u32 = LANES.ilog2();
@@ -62,13 +60,14 @@ fn places_of<const N: usize>(ranks: &Ranks) -> Places {
     let priority_room = priority_bits.min(RANK_BITS.saturating_sub(key_bits));
     let priority_cut = priority_bits - priority_room;
 
-    let lanes: [i32; N] = array::from_fn(|i| {
+    let mut lanes = [0; N];
+    for (i, out) in lanes.iter_mut().enumerate() {
         let time = (keys[i] >> key_cut) as u32;
         let priority = priorities[i].min(last_level).unbounded_shr(priority_cut);
         let lane = (time << priority_room | priority) << INDEX_BITS | i as u32;
         // Vectors compare signed numbers, hence the offset.
-        if (i as i32) < len { i32::MIN.wrapping_add_unsigned(lane) } else { i32::MAX }
-    });
+        *out = if (i as i32) < len { i32::MIN.wrapping_add_unsigned(lane) } else { i32::MAX };
+    }
     let mut counts = [0; N];
     for &other in lanes.iter().take((len as usize).next_multiple_of(8)) {
         for (count, &lane) in counts.iter_mut().zip(&lanes) {
