@@ -80,6 +80,10 @@ impl<T> Pool<T> {
         NonNull::from(Box::leak(block)).cast()
     }
 
+    pub(crate) fn clear(&mut self) {
+        *self = Self::new();
+    }
+
     pub(crate) fn allocated_bytes(&self) -> usize {
         self.0.len() * Self::BLOCK_BYTES + self.0.capacity() * size_of::<Spare<T>>()
     }
@@ -109,14 +113,25 @@ impl<T> Chain<T> {
     /// Appends an entry, and calls `on_grow` if that took a new block.
     #[inline(always)]
     pub(crate) fn push(&mut self, entry: Entry<T>, pool: &mut Pool<T>, on_grow: impl FnOnce()) {
+        // SAFETY: the slot is written at once.
+        unsafe { self.claim(pool, on_grow).write(entry) }
+    }
+
+    /// As [`push`](Self::push), but gives the slot for the entry.
+    ///
+    /// # Safety
+    ///
+    /// The slot is written before anything but another `claim` is done with the chain.
+    #[inline(always)]
+    pub(crate) unsafe fn claim(&mut self, pool: &mut Pool<T>, on_grow: impl FnOnce()) -> *mut Entry<T> {
         let len = self.len;
         if len.is_multiple_of(BLOCK) {
             on_grow();
             self.grow(pool);
         }
-        // SAFETY: the last block holds `len % BLOCK` entries, so that slot is its first free one.
-        unsafe { Block::entries(self.last).add(len % BLOCK).write(entry) };
         self.len = len + 1;
+        // SAFETY: the last block held `len % BLOCK` entries, so that slot is its first free one.
+        unsafe { Block::entries(self.last).add(len % BLOCK) }
     }
 
     /// Links an empty block in as the last. The caller puts an entry into it at once.
@@ -153,19 +168,6 @@ impl<T> Chain<T> {
             first
         };
         Some(Batch { block, len })
-    }
-
-    /// Moves every entry to `sink`, oldest first, and each block to the pool as it empties.
-    #[inline]
-    pub(crate) fn drain(
-        mut self,
-        pool: &mut Pool<T>,
-        mut sink: impl FnMut(Entry<T>, &mut Pool<T>),
-    ) {
-        while let Some(batch) = self.pop_batch() {
-            let spare = batch.drain(|entry| sink(entry, pool));
-            pool.put(spare);
-        }
     }
 
     /// The entries, oldest first, a block at a time.

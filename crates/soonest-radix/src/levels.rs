@@ -16,12 +16,10 @@
 
 use soonest_core::backend::Rank;
 
-use crate::tuning::{BUCKET_AIM, LEVEL_BITS_MAX, LEVEL_BITS_SPARE, PACE_SAMPLE};
-
 /// The lowest bit of the time in a rank.
 pub(crate) const TIME_BIT: u32 = 64;
 /// The lowest bit of the priority in a rank.
-const PRIORITY_BIT: u32 = 32;
+pub(crate) const PRIORITY_BIT: u32 = 32;
 /// Stands for "no bit differs". It is zero in every rank.
 const TIE_BIT: u32 = PRIORITY_BIT - 1;
 
@@ -43,20 +41,11 @@ pub(crate) struct Level {
 }
 
 impl Level {
+    /// The bucket for a rank, given the half of it in which this level lies.
     #[inline]
-    pub(crate) fn bucket_of_rank(self, rank: Rank) -> usize {
-        self.bucket_of_digit((rank >> self.low) as u32)
-    }
-
-    /// The same, only faster, for a level in the time.
-    #[inline]
-    pub(crate) fn bucket_of_key(self, key: u64) -> usize {
-        self.bucket_of_digit(key.wrapping_shr(self.low.into()) as u32)
-    }
-
-    #[inline]
-    fn bucket_of_digit(self, digit: u32) -> usize {
-        (self.zero - (digit & u32::from(self.mask))) as usize
+    pub(crate) fn bucket_of_word(self, word: u64) -> usize {
+        let digit = word.wrapping_shr(self.low.into()) as u32 & u32::from(self.mask);
+        (self.zero - digit) as usize
     }
 }
 
@@ -73,14 +62,15 @@ impl Levels {
 
     /// The bucket for `rank`, which is not before `base`.
     #[inline]
-    pub(crate) fn bucket_of_rank(&self, rank: Rank, base: Rank) -> usize {
-        self.0[(rank ^ base | 1 << TIE_BIT).ilog2() as usize].bucket_of_rank(rank)
-    }
-
-    /// The bucket for any rank of `key`, which is after the base's.
-    #[inline]
-    pub(crate) fn bucket_of_key(&self, key: u64, base: u64) -> usize {
-        self.0[(TIME_BIT + (key ^ base | 1).ilog2()) as usize].bucket_of_key(key)
+    pub(crate) fn bucket_of(&self, rank: Rank, base: Rank) -> usize {
+        let key = (rank >> TIME_BIT) as u64;
+        match (key ^ (base >> TIME_BIT) as u64).checked_ilog2() {
+            Some(bit) => self.0[(TIME_BIT + bit) as usize].bucket_of_word(key),
+            None => {
+                let bit = ((rank ^ base) as u64 | 1 << TIE_BIT).ilog2();
+                self.0[bit as usize].bucket_of_word(rank as u64)
+            }
+        }
     }
 
     /// The bucket for ranks equal to the base. It has the largest number.
@@ -110,52 +100,5 @@ impl Levels {
             *level = Level { zero: first + (high - 1 - bit), mask: 0, low: bit as u8 };
         }
         first + (high - low)
-    }
-}
-
-/// How far apart in time the events have lately come out.
-///
-/// A bucket that is being split does not show that: most of the events of its span are yet to be
-/// added, and those that it has thin out towards its end.
-#[derive(Clone, Default)]
-pub(crate) struct Pace {
-    since_key: u64,
-    taken: usize,
-    /// The lowest bit of a level that would have had buckets of the right size.
-    grain: u32,
-}
-
-impl Pace {
-    #[inline]
-    pub(crate) fn count(&mut self, taken: usize) {
-        self.taken = self.taken.saturating_add(taken);
-    }
-
-    /// The digit by which to split `len` entries that differ only below the bit `spread`, in a
-    /// bucket that spans the bits below `span`. The queue has come as far as `key`.
-    pub(crate) fn digit(&mut self, key: u64, len: usize, spread: u32, span: u32) -> Digit {
-        if self.taken >= PACE_SAMPLE {
-            let aim = u128::from(key.abs_diff(self.since_key)) * BUCKET_AIM as u128;
-            let grain = TIME_BIT + (aim / self.taken as u128).max(1).ilog2();
-            *self = Self { since_key: key, taken: 0, grain };
-        }
-        let (floor, span) = match spread > TIME_BIT {
-            true => (TIME_BIT, span),
-            false => (PRIORITY_BIT, span.min(TIME_BIT)),
-        };
-        let needed = (len / BUCKET_AIM).ilog2() + 1;
-        let coarsest = spread.saturating_sub(needed);
-        let low = match self.grain {
-            grain if grain >= TIME_BIT => {
-                grain.clamp(coarsest.saturating_sub(LEVEL_BITS_SPARE), coarsest)
-            }
-            _ => coarsest,
-        };
-        let low = low.max(floor);
-        let high = span.min(low + needed + LEVEL_BITS_SPARE);
-        // What is too wide for one level is shared evenly with those that later splits lay.
-        let bits = (high - low).div_ceil((high - low).div_ceil(LEVEL_BITS_MAX));
-        let high = high.min(spread + bits - 1);
-        Digit { low: high - bits, high }
     }
 }

@@ -13,10 +13,13 @@ mod buckets;
 mod chain;
 mod levels;
 mod occupancy;
+mod pace;
+mod rack;
 mod radix;
 mod run;
 mod side;
 mod sort;
+mod store;
 mod tuning;
 
 use core::marker::PhantomData;
@@ -24,8 +27,8 @@ use core::marker::PhantomData;
 use soonest_core::backend::{Entry, in_order, with_len};
 pub use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority, Refusal, Time, TimeError};
 
-use crate::radix::Radix;
 pub use crate::sort::Kernel;
+use crate::store::Store;
 
 /// An event queue that files events in buckets by the bits of their time, and sorts a few dozen at
 /// a time, just before they are due.
@@ -46,7 +49,7 @@ pub use crate::sort::Kernel;
 /// assert_eq!(order, ["start", "completion", "arrival"]);
 /// ```
 pub struct RadixQueue<T, K = u64> {
-    radix: Radix<T>,
+    store: Store<T>,
     time: PhantomData<fn() -> K>,
 }
 
@@ -58,13 +61,13 @@ impl<T, K> RadixQueue<T, K> {
 
     /// An empty queue that sorts with the given vector code, for testing or measuring it. O(1).
     pub const fn with_kernel(kernel: Kernel) -> Self {
-        Self { radix: Radix::new(kernel), time: PhantomData }
+        Self { store: Store::new(kernel), time: PhantomData }
     }
 
     /// Panics if the queue's structure is broken. O(n).
     #[doc(hidden)]
     pub fn check_invariants(&self) {
-        self.radix.check_invariants();
+        self.store.check_invariants();
     }
 }
 
@@ -74,48 +77,48 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
 
     #[inline]
     fn len(&self) -> usize {
-        self.radix.len()
+        self.store.len()
     }
 
     #[inline]
     fn is_empty(&self) -> bool {
-        self.radix.first().is_none()
+        self.store.first().is_none()
     }
 
     #[inline]
     fn try_add(&mut self, event: Event<T, K>) -> Result<(), AddError<T, K>> {
-        self.radix.push(Entry::from_event(event)?);
+        self.store.push(Entry::from_event(event)?);
         Ok(())
     }
 
     #[inline]
     fn remove_first(&mut self) -> Option<Event<T, K>> {
-        self.radix.pop().map(Entry::into_event)
+        self.store.pop().map(Entry::into_event)
     }
 
     #[inline]
     fn peek(&self) -> Option<Event<&T, K>> {
-        self.radix.first().map(Entry::as_event)
+        self.store.first().map(Entry::into_event)
     }
 
     fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
-        with_len(self.len(), self.radix.iter().map(Entry::as_event))
+        with_len(self.len(), self.store.iter().map(Entry::into_event))
     }
 
     fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
-        in_order(self.radix.iter_ties_in_order().map(Entry::as_ref))
+        in_order(self.store.iter())
     }
 
     fn retain(&mut self, mut keep: impl FnMut(Event<&T, K>) -> bool) {
-        self.radix.retain(|entry| keep(entry.as_event()));
+        self.store.retain(|entry| keep(entry.into_event()));
     }
 
     fn shrink_to_fit(&mut self) {
-        self.radix.shrink_to_fit();
+        self.store.shrink_to_fit();
     }
 
     fn allocated_bytes(&self) -> usize {
-        self.radix.allocated_bytes()
+        self.store.allocated_bytes()
     }
 }
 
@@ -127,7 +130,7 @@ impl<T, K> Default for RadixQueue<T, K> {
 
 impl<T: Clone, K> Clone for RadixQueue<T, K> {
     fn clone(&self) -> Self {
-        Self { radix: self.radix.clone(), time: PhantomData }
+        Self { store: self.store.clone(), time: PhantomData }
     }
 }
 

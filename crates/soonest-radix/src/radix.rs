@@ -16,15 +16,17 @@
 //! most of the queue. So the side heap takes the overflow until it has cost as much as the move.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::iter;
 
+use soonest_core::Priority;
 use soonest_core::backend::{Entry, Rank};
 
 use crate::buckets::Buckets;
 use crate::run::Run;
 use crate::side::Side;
 use crate::sort::Kernel;
-use crate::tuning::{RUN_KEPT, RUN_MAX, SIDE_COST, SMALL};
+use crate::tuning::{INBOX, RUN_KEPT, RUN_MAX, SIDE_COST, SMALL, STACK_MAX};
 
 /// The base of a queue that is only a run. It is after every rank.
 const OPEN: Rank = Rank::MAX;
@@ -34,6 +36,8 @@ pub(crate) struct Radix<T> {
     run: Run<T>,
     side: Side<T>,
     base: Rank,
+    /// The newest entries from the base on, which go to their buckets in batches.
+    inbox: Vec<Entry<T>>,
     /// There, unless the base is [`OPEN`].
     buckets: Option<Box<Buckets<T>>>,
     kernel: Kernel,
@@ -41,40 +45,68 @@ pub(crate) struct Radix<T> {
 
 impl<T> Radix<T> {
     pub(crate) const fn new(kernel: Kernel) -> Self {
-        Self { run: Run::new(), side: Side::new(), base: OPEN, buckets: None, kernel }
+        Self { run: Run::new(), side: Side::new(), base: OPEN, inbox: Vec::new(), buckets: None, kernel }
     }
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.run.len() + self.side.len() + self.buckets.as_deref().map_or(0, Buckets::len)
+        self.run.len() + self.side.len() + self.inbox.len() + self.buckets.as_deref().map_or(0, Buckets::len)
     }
 
+    /// The first few entries, in order.
     #[inline]
-    pub(crate) fn first(&self) -> Option<&Entry<T>> {
-        self.run.entries().first()
+    pub(crate) fn front(&self) -> &[Entry<T>] {
+        self.run.entries()
     }
 
     #[inline(always)]
     pub(crate) fn push(&mut self, entry: Entry<T>) {
-        let base_key = (self.base >> u64::BITS) as u64;
-        match &mut self.buckets {
-            Some(buckets) if entry.key > base_key => buckets.push_later(entry, base_key),
-            _ => self.push_near(entry.key, entry.priority, entry.payload),
+        if entry.rank() >= self.base {
+            if self.inbox.len() == self.inbox.capacity() {
+                self.make_room();
+            }
+            self.inbox.push(entry);
+        } else {
+            self.push_near(entry.key, entry.priority, entry.payload);
         }
     }
 
-    #[inline]
-    fn push_near(&mut self, key: u64, priority: u32, payload: T) {
+    #[cold]
+    #[inline(never)]
+    fn make_room(&mut self) {
+        self.flush();
+        self.inbox.reserve_exact(INBOX);
+    }
+
+    /// Empties the inbox into the buckets.
+    #[inline(never)]
+    fn flush(&mut self) {
+        if let Some(buckets) = &mut self.buckets {
+            buckets.append(&mut self.inbox, self.base);
+        }
+    }
+
+    /// Takes an entry before the base. Its fields come apart, so that they come in registers, and
+    /// the usual case calls nothing, so that it saves none.
+    #[inline(never)]
+    fn push_near(&mut self, key: u64, priority: Priority, payload: T) {
+        if self.run.has_room() && self.run.len() < RUN_MAX && self.side.len() == 0 {
+            self.run.insert(Entry { key, priority, payload });
+        } else {
+            self.push_near_slowly(key, priority, payload);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn push_near_slowly(&mut self, key: u64, priority: Priority, payload: T) {
         let entry = Entry { key, priority, payload };
-        let rank = entry.rank();
-        if rank >= self.base
-            && let Some(buckets) = &mut self.buckets
-        {
-            buckets.push(entry, self.base);
-        } else if self.run.len() < RUN_MAX && !self.side.is_ahead_of(rank) {
+        let is_first = self.front().first().is_some_and(|first| entry.rank() < first.rank());
+        let longest = if is_first { STACK_MAX } else { RUN_MAX };
+        if self.run.len() < longest && !self.side.is_ahead_of(entry.rank()) {
             self.run.insert(entry);
         } else {
-            self.overflow(Entry { ..entry });
+            self.overflow(entry);
         }
     }
 
@@ -82,6 +114,7 @@ impl<T> Radix<T> {
     #[cold]
     #[inline(never)]
     fn overflow(&mut self, entry: Entry<T>) {
+        self.flush();
         let mut cut = 0;
         let late = if self.side.is_ahead_of(entry.rank()) {
             Some(entry)
@@ -108,7 +141,7 @@ impl<T> Radix<T> {
     #[inline(always)]
     pub(crate) fn pop(&mut self) -> Option<Entry<T>> {
         let first = self.run.pop_first()?;
-        if self.run.is_empty() && self.base != OPEN {
+        if self.run.is_empty() {
             self.refill();
         }
         Some(first)
@@ -118,6 +151,10 @@ impl<T> Radix<T> {
     #[cold]
     #[inline(never)]
     fn refill(&mut self) {
+        if self.base == OPEN {
+            return;
+        }
+        self.flush();
         if self.side.len() > 0 {
             iter::from_fn(|| self.side.pop()).take(RUN_KEPT).for_each(|entry| self.run.insert(entry));
         } else if let Some(buckets) = &mut self.buckets {
@@ -128,14 +165,10 @@ impl<T> Radix<T> {
         }
     }
 
+    /// Entries of equal rank come in order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
-        self.run.entries().iter().chain(self.side.iter()).chain(self.buckets.iter().flat_map(|b| b.iter()))
-    }
-
-    /// All entries. Those of equal rank come in order.
-    pub(crate) fn iter_ties_in_order(&self) -> impl Iterator<Item = &Entry<T>> {
-        let near = self.run.entries().iter().chain(self.side.iter_ties_in_order());
-        near.chain(self.buckets.iter().flat_map(|buckets| buckets.iter()))
+        let buckets = self.buckets.iter().flat_map(|buckets| buckets.iter());
+        self.front().iter().chain(self.side.iter()).chain(buckets).chain(&self.inbox)
     }
 
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Entry<T>) -> bool) {
@@ -150,25 +183,28 @@ impl<T> Radix<T> {
             }
         }
 
+        self.flush();
         let Refill(Self { run, side, buckets, .. }) = &mut Refill(self);
         run.retain(&mut keep);
         side.retain(&mut keep);
         buckets.iter_mut().for_each(|buckets| buckets.retain(&mut keep));
     }
 
-    /// Starts anew, since a chain's last block and the levels' buckets are as large as ever.
     pub(crate) fn shrink_to_fit(&mut self) {
+        self.flush();
+        self.inbox = Vec::new();
         if self.base == OPEN {
             self.buckets = None;
         }
         self.run.shrink_to_fit();
         self.side.shrink_to_fit();
-        self.buckets.iter_mut().for_each(|buckets| buckets.shrink_to_fit());
+        self.buckets.iter_mut().for_each(|buckets| buckets.shrink_to_fit(self.base));
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
         self.run.allocated_bytes()
             + self.side.allocated_bytes()
+            + self.inbox.capacity() * size_of::<Entry<T>>()
             + self.buckets.as_deref().map_or(0, Buckets::allocated_bytes)
     }
 
@@ -180,6 +216,7 @@ impl<T> Radix<T> {
             self.side.first_rank().into_iter().chain(self.side.iter().map(Entry::rank).max());
         let ranks = self.run.entries().iter().map(Entry::rank).chain(side).chain([self.base]);
         assert!(ranks.is_sorted(), "run ≤ side heap ≤ base");
+        assert!(self.inbox.iter().all(|entry| entry.rank() >= self.base), "base ≤ inbox");
         match &self.buckets {
             Some(buckets) => buckets.check_invariants(self.base),
             None => assert_eq!(self.base, OPEN),

@@ -71,12 +71,18 @@ impl<T> Run<T> {
         self.slots[self.tail..][..count].iter().map(|slot| unsafe { slot.assume_init_read() })
     }
 
+    /// Whether there is an empty slot at each end.
+    #[inline]
+    pub(crate) fn has_room(&self) -> bool {
+        self.head != 0 && self.tail != self.slots.len()
+    }
+
     /// Inserts an entry as the last of its rank, from the nearer end.
     ///
     /// Searching and shifting share one loop, so that only one loop's end is mispredicted.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(&mut self, entry: Entry<T>) {
-        if self.head == 0 || self.tail == self.slots.len() {
+        if !self.has_room() {
             self.recentre();
         }
         let rank = entry.rank();

@@ -1,6 +1,7 @@
 //! The side heap: entries before the base that are too deep for the run.
 
 use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
 use core::cmp::Ordering;
 use core::mem;
 
@@ -74,13 +75,9 @@ impl<T> Side<T> {
         entries.into_iter().map(|ticketed| ticketed.entry)
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
-        self.heap.iter().map(|ticketed| &ticketed.entry)
-    }
-
     /// All entries. Those of equal rank come in order.
-    pub(crate) fn iter_ties_in_order(&self) -> impl Iterator<Item = &Entry<T>> {
-        let mut entries: alloc::vec::Vec<_> = self.heap.iter().collect();
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
+        let mut entries: Vec<_> = self.heap.iter().collect();
         entries.sort_unstable_by_key(|ticketed| ticketed.ticket);
         entries.into_iter().map(|ticketed| &ticketed.entry)
     }

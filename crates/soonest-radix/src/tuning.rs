@@ -5,7 +5,10 @@ const fn tuned(measured: usize, fuzzing: usize) -> usize {
 }
 
 /// Entries in a block.
-pub(crate) const BLOCK: usize = tuned(32, 2);
+pub(crate) const BLOCK: usize = tuned(64, 2);
+
+/// Entries in the inbox.
+pub(crate) const INBOX: usize = tuned(64, 3);
 
 /// The most entries that are sorted in one go. A bucket with more is split.
 pub(crate) const SORT_MAX: usize = tuned(64, 4);
@@ -32,7 +35,15 @@ pub(crate) const RUN_MAX: usize = tuned(80, 5);
 pub(crate) const SMALL: usize = tuned(32, 2);
 
 /// Entries that stay in the run when it is cut short, and that come from the side heap at a time.
-pub(crate) const RUN_KEPT: usize = tuned(16, 2);
+pub(crate) const RUN_KEPT: usize = tuned(24, 2);
 
 /// One trip through the side heap costs as much as moving this many entries to another bucket.
 pub(crate) const SIDE_COST: usize = tuned(4, 1);
+
+/// A payload of more bytes than this is boxed.
+pub(crate) const INLINE_MAX: usize = 80;
+
+/// Boxed payloads are prefetched this many removals before their own.
+pub(crate) const PREFETCH_AHEAD: usize = 8;
+
+pub(crate) const STACK_MAX: usize = tuned(4096, 9);

@@ -74,12 +74,12 @@ pub(crate) trait Racer: Default + 'static {
 impl<Q: EventQueue<Time = u64, Payload: Payload> + Default + 'static> Racer for Q {
     type Payload = Q::Payload;
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, key: u64, priority: Priority, payload: Q::Payload) {
         self.add_with_priority(key, priority, payload);
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self) -> Option<(u64, Q::Payload)> {
         self.remove_first().map(|event| (event.time, event.payload))
     }

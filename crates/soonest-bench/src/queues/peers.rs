@@ -88,12 +88,12 @@ macro_rules! heap_peer {
         impl<P: Payload> Racer for $Peer<P> {
             type Payload = P;
 
-            #[inline]
+            #[inline(always)]
             fn push(&mut self, key: u64, priority: Priority, payload: P) {
                 self.0.push(Ranked { rank: self.1.pack(key, priority), payload });
             }
 
-            #[inline]
+            #[inline(always)]
             fn pop(&mut self) -> Option<(u64, P)> {
                 self.0.pop().map(|first| (first.key(), first.payload))
             }
@@ -162,13 +162,13 @@ impl<P> Default for PriorityQueuePeer<P> {
 impl<P: Payload> Racer for PriorityQueuePeer<P> {
     type Payload = P;
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, key: u64, priority: Priority, payload: P) {
         let rank = self.1.pack(key, priority);
         self.0.push(Numbered(rank as u32, payload), Reverse(rank));
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self) -> Option<(u64, P)> {
         self.0.pop().map(|(Numbered(_, payload), Reverse(rank))| ((rank >> 64) as u64, payload))
     }
@@ -185,12 +185,12 @@ impl<P> Default for RadixPeer<P> {
 impl<P: Payload> Racer for RadixPeer<P> {
     type Payload = P;
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, key: u64, _: Priority, payload: P) {
         self.0.push(Reverse(key), payload);
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self) -> Option<(u64, P)> {
         self.0.pop().map(|(Reverse(key), payload)| (key, payload))
     }
@@ -204,12 +204,12 @@ pub(crate) struct QuickPeer(quickheap::KvSimdQuickHeap<u64>);
 impl Racer for QuickPeer {
     type Payload = Id;
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, key: u64, _: Priority, id: Id) {
         self.0.push(key, id.into());
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self) -> Option<(u64, Id)> {
         self.0.pop().map(|(key, id)| (key, id as Id))
     }
@@ -231,12 +231,12 @@ impl<Q: Default, P> Default for Slabbed<Q, P> {
 impl<Q: Racer<Payload = Id>, P: Payload> Racer for Slabbed<Q, P> {
     type Payload = P;
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, key: u64, priority: Priority, payload: P) {
         self.0.push(key, priority, self.1.insert(payload) as Id);
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self) -> Option<(u64, P)> {
         self.0.pop().map(|(key, index)| (key, self.1.remove(index as usize)))
     }
@@ -254,12 +254,12 @@ impl<P> Default for Fifo<P> {
 impl<P: Payload> Racer for Fifo<P> {
     type Payload = P;
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, key: u64, _: Priority, payload: P) {
         self.0.push_back((key, payload));
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self) -> Option<(u64, P)> {
         self.0.pop_front()
     }

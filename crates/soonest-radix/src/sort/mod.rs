@@ -6,50 +6,76 @@ mod kernel;
 mod places;
 
 use alloc::vec::Vec;
-use core::mem::MaybeUninit;
+use core::mem::{self, MaybeUninit};
 
 use soonest_core::backend::Entry;
 
 pub use self::kernel::Kernel;
 use self::places::{LANES, Ranks};
-use crate::chain::{Batch, Pool};
+use crate::chain::{Batch, Chain, Pool};
 use crate::run::Run;
 
-/// Fills the empty `run` with the entries of `batches`, in order. Of equal ranks, the one that
-/// is earlier in `batches` counts as earlier.
-#[inline]
-pub(crate) fn merge_into<T>(
-    run: &mut Run<T>,
-    batches: &mut Vec<Batch<T>>,
-    pool: &mut Pool<T>,
-    kernel: Kernel,
-) {
-    let mut ranks = Ranks { keys: [0; LANES], priorities: [0; LANES], len: 0 };
-    for batch in batches.iter() {
-        let entries = batch.entries();
-        let lanes = ranks.len..ranks.len + entries.len();
-        ranks.len = lanes.end;
-        let lanes = ranks.keys[lanes.clone()].iter_mut().zip(&mut ranks.priorities[lanes]);
-        for ((key, priority), entry) in lanes.zip(entries) {
-            (*key, *priority) = (entry.key, entry.priority);
+/// The blocks on their way into the run. It is empty but while the run is being filled.
+pub(crate) struct Sorter<T> {
+    batches: Vec<Batch<T>>,
+    /// Those of the batches' entries, in turn.
+    ranks: Ranks,
+}
+
+impl<T> Sorter<T> {
+    pub(crate) const fn new() -> Self {
+        Self { batches: Vec::new(), ranks: Ranks { keys: [0; _], priorities: [0; _], len: 0 } }
+    }
+
+    /// Takes a chain's entries, which go after any of their rank that it has taken already.
+    ///
+    /// # Panics
+    ///
+    /// If that makes more than [`LANES`].
+    #[inline]
+    pub(crate) fn gather(&mut self, mut chain: Chain<T>) {
+        let Ranks { keys, priorities, len } = &mut self.ranks;
+        while let Some(batch) = chain.pop_batch() {
+            let lanes = *len..*len + batch.entries().len();
+            let lanes = keys[lanes.clone()].iter_mut().zip(&mut priorities[lanes]);
+            for ((key, priority), entry) in lanes.zip(batch.entries()) {
+                (*key, *priority) = (entry.key, entry.priority);
+            }
+            *len += batch.entries().len();
+            self.batches.push(batch);
         }
     }
-    let places = kernel.places(&ranks);
 
-    let write = |slots: &mut [MaybeUninit<Entry<T>>]| {
-        let mut index = 0;
-        for batch in batches.drain(..) {
-            pool.put(batch.drain(|entry| {
-                // SAFETY: each of the `len` entries has a place below `len`.
-                unsafe { slots.get_unchecked_mut(places.before[index % LANES] as usize).write(entry) };
-                index += 1;
-            }));
+    /// Fills the empty `run` with what was gathered, in order.
+    #[inline]
+    pub(crate) fn sort_into(&mut self, run: &mut Run<T>, pool: &mut Pool<T>, kernel: Kernel) {
+        let places = kernel.places(&self.ranks);
+        let write = |slots: &mut [MaybeUninit<Entry<T>>]| {
+            let mut index = 0;
+            for batch in self.batches.drain(..) {
+                pool.put(batch.drain(|entry| {
+                    let place = places.before[index % LANES] as usize;
+                    // SAFETY: each of the `len` entries has a place below `len`.
+                    unsafe { slots.get_unchecked_mut(place).write(entry) };
+                    index += 1;
+                }));
+            }
+        };
+        // SAFETY: the places are distinct, so each of the `len` slots is written.
+        unsafe { run.fill(mem::take(&mut self.ranks.len), write) };
+        if !places.exact {
+            finish(run.entries_mut());
         }
-    };
-    // SAFETY: the places are distinct, so each of the `len` slots is written.
-    unsafe { run.fill(ranks.len, write) };
-    if !places.exact {
-        finish(run.entries_mut());
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> usize {
+        self.batches.capacity() * size_of::<Batch<T>>()
+    }
+}
+
+impl<T> Clone for Sorter<T> {
+    fn clone(&self) -> Self {
+        Self::new()
     }
 }
 
