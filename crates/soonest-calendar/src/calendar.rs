@@ -1,4 +1,15 @@
-//! The calendar.
+//! Brown's calendar queue, with no case that costs O(n) an event.
+//!
+//! ```text
+//!   today                 year: a ring of days, each an unsorted list
+//!   [ 40 41 41 44 ]   ≤   horizon   <   [ 52 ][    ][ 61 60 ][ 66 322 ] …
+//! ```
+//!
+//! An add after the horizon is linked into its day. When today is used up, the next few days are
+//! sorted into it, and the horizon moves to their end. A crowded day costs one sort, and an add
+//! before the horizon O(log n) at worst; see [`Today`]. [`crate::tuning`] keeps the days to size.
+//!
+//! The invariant: **today has every event up to the horizon, and is empty only if the queue is.**
 
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
@@ -18,6 +29,7 @@ pub(crate) struct Calendar<T> {
     /// The last key that belongs to `today`.
     horizon: u64,
     year: Year,
+    /// The numbers of events that the year suits.
     lens: RangeInclusive<usize>,
     ledger: Ledger,
 }
@@ -29,7 +41,7 @@ impl<T> Calendar<T> {
             today: Today::new(),
             horizon: u64::MAX,
             year: Year::new(),
-            lens: 0..=PAGE / 2 - 1,
+            lens: lens_for(0),
             ledger: Ledger::new(0),
         }
     }
@@ -99,6 +111,7 @@ impl<T> Calendar<T> {
     fn review(&mut self) {
         let (days, width, first_key) = (self.year.days(), self.year.width(), self.first_key());
         if days > 0 {
+            // Today reached far ahead for a lone event, and now takes in all that is added before it.
             let overshot = width.day_of(self.horizon) - width.day_of(first_key) > PAGE as u64;
             match self.ledger.review(first_key, self.len(), days, width) {
                 Verdict::Keep => {}

@@ -1,4 +1,4 @@
-//! An event queue on an implicit 4-ary calendar: the `heap` backend of
+//! An event queue on a calendar that tunes itself: the `calendar` backend of
 //! [soonest](https://docs.rs/soonest).
 
 #![no_std]
@@ -21,6 +21,10 @@ pub use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority, Refusal,
 use crate::calendar::Calendar;
 
 /// An event queue whose adds and removals take O(1) time on average.
+///
+/// It files events by day, and fits the days to their number and their pace. Where no width of day
+/// suits, an operation takes amortized O(log n). A single call can take O(n), when it refiles.
+/// Payloads stay where they were put, but for that. It holds up to 2^32 - 1 events.
 ///
 /// ```
 /// use soonest_calendar::{EventQueue, CalendarQueue};

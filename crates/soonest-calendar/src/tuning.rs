@@ -1,4 +1,9 @@
 //! How many days a year has, and how wide they are.
+//!
+//! The days follow the number of events. Their width is first guessed from a sample of the events,
+//! and then corrected by what it has cost: once the steps wasted outweigh a rebuild, the width is
+//! set from the pace at which time has really gone by. So a rebuild is always paid for by the waste
+//! before it, and a change of scale is noticed though the size stays the same.
 
 use core::array;
 use core::ops::RangeInclusive;
@@ -6,22 +11,27 @@ use core::ops::RangeInclusive;
 use crate::pool::Pool;
 use crate::year::{PAGE, Width};
 
-const FEW: usize = PAGE / 2;
+/// Fewer events than this need no year: they all belong to today.
+const FEW: usize = PAGE.div_ceil(4) + 1;
+/// A year spans about this many mean delays, so that few events belong to a later one.
 const YEAR_IN_DELAYS: u128 = 2;
+/// The steps wasted, for each event in the queue, before the width is reviewed.
 const PATIENCE: usize = if cfg!(any(test, fuzzing)) { 1 } else { 4 };
+/// The gaps whose median gives a first width. A median is not misled by a few far events.
 const SAMPLES: usize = 16;
 
 /// The days for a calendar of `len` events.
 pub(crate) fn days_for(len: usize) -> usize {
-    if len < FEW { 0 } else { (2 * len).next_power_of_two() }
+    if len < FEW { 0 } else { (2 * len).next_power_of_two().max(PAGE) }
 }
 
-/// The numbers of events at which a year of `days` is kept.
-#[inline]
-pub(crate) fn lens_for(days: usize) -> RangeInclusive<usize> {
-    days.div_ceil(8)..=days.max(FEW) - 1
+/// The numbers of events at which a year of `days` is kept. The size must halve or double before
+/// the next change.
+pub(crate) const fn lens_for(days: usize) -> RangeInclusive<usize> {
+    if days == 0 { 0..=FEW - 1 } else { days.div_ceil(8)..=days - 1 }
 }
 
+/// The width for `len` events, of which `events` come out in every `span` of keys.
 fn width_for(span: u128, events: usize, len: usize, days: usize) -> Width {
     Width::at_least(YEAR_IN_DELAYS * span * len as u128 / (events as u128 * days as u128))
 }
@@ -57,7 +67,9 @@ pub(crate) struct Ledger {
 }
 
 pub(crate) enum Verdict {
+    /// The waste was small beside the work done.
     Keep,
+    /// Time has not moved on, so only the events themselves can tell.
     Resample,
     Use(Width),
 }

@@ -4,7 +4,7 @@
 //! each place says whether it has events, so one step skips a page of 64 empty days.
 
 use alloc::vec::Vec;
-use core::mem;
+use core::{array, mem};
 
 use crate::pool::{END, Pool, Slot};
 use crate::stub::Stub;
@@ -15,6 +15,12 @@ pub(crate) const PAGE: usize = if cfg!(any(test, fuzzing)) { 4 } else { 64 };
 
 /// Days are opened until they have given this many events.
 const BATCH: usize = if cfg!(any(test, fuzzing)) { 3 } else { 16 };
+
+/// The events of a year up to this long stay in the cache.
+const CACHED_DAYS: usize = if cfg!(any(test, fuzzing)) { 8 } else { 1 << 16 };
+
+/// How far down its lists a page is fetched. A day that suits has few events.
+const WARMED_LINKS: usize = 6;
 
 /// The keys in a day: a power of two, kept as its exponent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -111,53 +117,15 @@ impl Year {
             let place = self.place_of(start);
             let (page, offset) = (place / PAGE, place % PAGE);
             let mut ahead = self.occupied[page] >> offset;
+            if offset == 0 && ahead != 0 && self.days() > CACHED_DAYS {
+                self.warm(page, pool);
+            }
             let mut horizon = 0;
             while ahead != 0 && run.len() < batch {
                 let skipped = ahead.trailing_zeros() as usize;
                 ahead &= ahead - 1;
                 horizon = self.width.last_key_of(start + skipped as u64);
-                let day_start = run.len();
-                let mut slot = self.heads[place + skipped];
-                let mut later = END;
-                while let Some((stub, next)) = pool.follow(slot) {
-                    if stub.key <= horizon {
-                        run.push(stub);
-                    } else {
-                        pool.link(slot, later);
-                        later = slot;
-                        least_passed = least_passed.min(stub.key);
-                        waste.searching += 1;
-                    }
-                    slot = next;
-                }
-                self.heads[place + skipped] = later;
-                self.occupied[page] ^= u64::from(later == END) << (offset + skipped);
-                if run.len() > day_start + 1 {
-                    waste.crowding += sort_day(&mut run[day_start..]);
-                }
-                let soon = self.heads[(place + skipped + PAGE) & (self.days() - 1)];
-                let _ = soon;
-            }
-            if ahead == 0 && self.days() > 1 << 14 {
-                let next = (page + 2) & (self.occupied.len() - 1);
-                let mut bits = self.occupied[next];
-                while bits != 0 {
-                    pool.prefetch(self.heads[next * PAGE + bits.trailing_zeros() as usize]);
-                    bits &= bits - 1;
-                }
-                let next = (page + 1) & (self.occupied.len() - 1);
-                let mut bits = self.occupied[next];
-                while bits != 0 {
-                    let head = self.heads[next * PAGE + bits.trailing_zeros() as usize];
-                    if let Some((_, second)) = pool.follow(head) {
-                        pool.prefetch(core::hint::select_unpredictable(
-                            second == END,
-                            head,
-                            second,
-                        ));
-                    }
-                    bits &= bits - 1;
-                }
+                least_passed = least_passed.min(self.open_day(place + skipped, horizon, pool, run, waste));
             }
             if !run.is_empty() {
                 return horizon;
@@ -169,6 +137,47 @@ impl Year {
             } else {
                 pages_left -= 1;
                 start += (PAGE - offset) as u64;
+            }
+        }
+    }
+
+    /// Appends the events at a place to `run`, sorted, but for those after `horizon`, which belong
+    /// to later years. Returns the least key among those.
+    #[inline]
+    fn open_day<T>(&mut self, place: usize, horizon: u64, pool: &mut Pool<T>, run: &mut Vec<Stub>, waste: &mut Waste) -> u64 {
+        let (start, mut least_passed) = (run.len(), u64::MAX);
+        let (mut slot, mut later) = (self.heads[place], END);
+        while let Some((stub, next)) = pool.follow(slot) {
+            if stub.key <= horizon {
+                run.push(stub);
+            } else {
+                pool.link(slot, mem::replace(&mut later, slot));
+                least_passed = least_passed.min(stub.key);
+                waste.searching += 1;
+            }
+            slot = next;
+        }
+        self.heads[place] = later;
+        self.occupied[place / PAGE] ^= u64::from(later == END) << (place % PAGE);
+        if run.len() > start + 1 {
+            waste.crowding += sort_day(&mut run[start..]);
+        }
+        least_passed
+    }
+
+    /// Brings a page's events into the cache. Its lists are walked abreast, so that their misses
+    /// overlap.
+    fn warm<T>(&self, page: usize, pool: &Pool<T>) {
+        let mut slots: [Slot; PAGE] = array::from_fn(|offset| self.heads[page * PAGE + offset]);
+        let mut lists = PAGE;
+        for _ in 0..WARMED_LINKS {
+            for index in 0..mem::take(&mut lists) {
+                slots[lists] = slots[index];
+                lists += usize::from(slots[lists] != END);
+            }
+            slots[..lists].iter().for_each(|&slot| pool.prefetch(slot));
+            for slot in &mut slots[..lists] {
+                *slot = pool.follow(*slot).map_or(END, |(_, next)| next);
             }
         }
     }

@@ -140,7 +140,7 @@ impl<T> Heap<T> {
     }
 
     /// Takes a vacancy up, no higher than the depth `top`, to where `rank` belongs, and fills it.
-    #[inline]
+    #[inline(always)]
     fn rise(&mut self, Place { depth, mut index }: Place, top: usize, rank: Rank, payload: T) {
         let (above, rest) = self.levels.split_at_mut(depth);
         let mut vacancy = rest[0].node(index);

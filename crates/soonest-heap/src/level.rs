@@ -12,6 +12,9 @@ pub(crate) const ARITY: usize = 4;
 /// The rank of a place that holds nothing. It sorts after every real one.
 pub(crate) const VACANT: Rank = Rank::MAX;
 
+/// A level of up to this many sets of siblings stays in the cache, and prefetching it costs time.
+const CACHED_SIBLINGS: usize = 256;
+
 /// A place in the tree, borrowed.
 pub(crate) struct Node<'a, T> {
     pub(crate) rank: &'a mut Rank,
@@ -97,10 +100,13 @@ impl<T> Level<T> {
     /// Fetches the grandchildren of the node at `grandparent`, two levels above.
     #[inline]
     pub(crate) fn prefetch(&self, grandparent: usize) {
-        if self.ranks.len() > 1024 {
-            for parent in ARITY * grandparent..ARITY * (grandparent + 1) {
-                prefetch(self.ranks.as_ptr().wrapping_add(parent));
-            }
+        if self.ranks.len() > CACHED_SIBLINGS {
+            let first = ARITY * grandparent;
+            let ranks = self.ranks.as_ptr().wrapping_add(first);
+            (0..ARITY).for_each(|parent| prefetch(ranks.wrapping_add(parent)));
+            let payloads = self.payloads.as_ptr().wrapping_add(first);
+            prefetch(payloads);
+            prefetch(payloads.wrapping_add(ARITY - 1));
         }
     }
 

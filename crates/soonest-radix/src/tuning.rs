@@ -38,7 +38,7 @@ pub(crate) const SMALL: usize = tuned(32, 2);
 pub(crate) const RUN_KEPT: usize = tuned(24, 2);
 
 /// One trip through the side heap costs as much as moving this many entries to another bucket.
-pub(crate) const SIDE_COST: usize = tuned(4, 1);
+pub(crate) const SIDE_COST: usize = tuned(8, 1);
 
 /// A payload of more bytes than this is boxed.
 pub(crate) const INLINE_MAX: usize = 80;
