@@ -29,3 +29,24 @@ impl Checksum {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of(events: [(u64, u32); 2]) -> Checksum {
+        let mut sum = Checksum::default();
+        events.into_iter().for_each(|(time, id)| sum.note(time, id));
+        sum
+    }
+
+    #[test]
+    fn only_a_loose_peer_may_swap_ties_and_none_may_swap_times() {
+        let passes = |found, expected| {
+            [Kind::Exact, Kind::Loose].map(|kind| of(found).verify(of(expected), kind).is_ok())
+        };
+        assert_eq!(passes([(5, 0), (5, 1)], [(5, 0), (5, 1)]), [true, true]);
+        assert_eq!(passes([(5, 1), (5, 0)], [(5, 0), (5, 1)]), [false, true]);
+        assert_eq!(passes([(6, 1), (5, 0)], [(5, 0), (6, 1)]), [false, false]);
+    }
+}

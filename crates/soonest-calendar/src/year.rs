@@ -125,7 +125,8 @@ impl Year {
                 let skipped = ahead.trailing_zeros() as usize;
                 ahead &= ahead - 1;
                 horizon = self.width.last_key_of(start + skipped as u64);
-                least_passed = least_passed.min(self.open_day(place + skipped, horizon, pool, run, waste));
+                least_passed =
+                    least_passed.min(self.open_day(place + skipped, horizon, pool, run, waste));
             }
             if !run.is_empty() {
                 return horizon;
@@ -144,7 +145,14 @@ impl Year {
     /// Appends the events at a place to `run`, sorted, but for those after `horizon`, which belong
     /// to later years. Returns the least key among those.
     #[inline]
-    fn open_day<T>(&mut self, place: usize, horizon: u64, pool: &mut Pool<T>, run: &mut Vec<Stub>, waste: &mut Waste) -> u64 {
+    fn open_day<T>(
+        &mut self,
+        place: usize,
+        horizon: u64,
+        pool: &mut Pool<T>,
+        run: &mut Vec<Stub>,
+        waste: &mut Waste,
+    ) -> u64 {
         let (start, mut least_passed) = (run.len(), u64::MAX);
         let (mut slot, mut later) = (self.heads[place], END);
         while let Some((stub, next)) = pool.follow(slot) {

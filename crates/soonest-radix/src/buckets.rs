@@ -111,7 +111,10 @@ impl<T> Buckets<T> {
     pub(crate) fn can_rewind(&self, from: Rank, to: Rank, budget: usize) -> bool {
         let merged = self.levels.bucket_of(from, to);
         let displaced = self.rack.occupied().take_while(|&bucket| bucket > merged);
-        displaced.map(|bucket| self.rack.chain(bucket).len()).try_fold(budget, usize::checked_sub).is_some()
+        displaced
+            .map(|bucket| self.rack.chain(bucket).len())
+            .try_fold(budget, usize::checked_sub)
+            .is_some()
     }
 
     /// Moves the base back from `from` to `to`, and takes in the `earlier` entries, which lie
@@ -120,7 +123,9 @@ impl<T> Buckets<T> {
     /// The bucket in which the old base now falls takes in all those before it. No other changes.
     pub(crate) fn rewind(&mut self, from: Rank, to: Rank, earlier: impl Iterator<Item = Entry<T>>) {
         let merged = self.levels.bucket_of(from, to);
-        let take_next = || self.rack.first().filter(|&bucket| bucket > merged).map(|bucket| self.rack.take(bucket));
+        let take_next = || {
+            self.rack.first().filter(|&bucket| bucket > merged).map(|bucket| self.rack.take(bucket))
+        };
         let displaced: Vec<_> = iter::from_fn(take_next).collect();
         earlier.for_each(|entry| self.push(entry, to));
         displaced.into_iter().for_each(|chain| self.rack.scatter_chain(chain, |_| merged));
@@ -137,13 +142,16 @@ impl<T> Buckets<T> {
         for bucket in self.rack.occupied().collect::<Vec<_>>() {
             // A bit for each entry, so that moving them takes no branch that depends on it.
             for entries in self.rack.chain(bucket).slices() {
-                verdicts.push(entries.iter().rfold(0, |bits, entry| bits << 1 | u64::from(keep(entry))));
+                verdicts.push(
+                    entries.iter().rfold(0, |bits, entry| bits << 1 | u64::from(keep(entry))),
+                );
             }
             let (mut chain, mut kept) = (self.rack.take(bucket), Chain::default());
             self.len -= chain.len();
             let pool = &mut self.rack.pool;
             for (batch, chosen) in iter::from_fn(|| chain.pop_batch()).zip(verdicts.drain(..)) {
-                let spare = batch.partition(chosen, &mut rejected, |entry| kept.push(entry, pool, || ()));
+                let spare =
+                    batch.partition(chosen, &mut rejected, |entry| kept.push(entry, pool, || ()));
                 pool.put(spare);
             }
             self.len += kept.len();

@@ -123,7 +123,11 @@ impl<T> Chain<T> {
     ///
     /// The slot is written before anything but another `claim` is done with the chain.
     #[inline(always)]
-    pub(crate) unsafe fn claim(&mut self, pool: &mut Pool<T>, on_grow: impl FnOnce()) -> *mut Entry<T> {
+    pub(crate) unsafe fn claim(
+        &mut self,
+        pool: &mut Pool<T>,
+        on_grow: impl FnOnce(),
+    ) -> *mut Entry<T> {
         let len = self.len;
         if len.is_multiple_of(BLOCK) {
             on_grow();
@@ -279,7 +283,12 @@ impl<T> Batch<T> {
     /// Moves the entries whose bit is set in `chosen` to `sink`, oldest first, and the payloads of
     /// the others to `rest`, if they need dropping. If `sink` panics, the remaining entries leak.
     #[inline]
-    pub(crate) fn partition(self, chosen: u64, rest: &mut Vec<T>, mut sink: impl FnMut(Entry<T>)) -> Spare<T> {
+    pub(crate) fn partition(
+        self,
+        chosen: u64,
+        rest: &mut Vec<T>,
+        mut sink: impl FnMut(Entry<T>),
+    ) -> Spare<T> {
         let Self { block, len } = self;
         mem::forget(self);
         let held = u64::MAX >> (u64::BITS as usize - len);

@@ -37,6 +37,8 @@ use crate::store::Store;
 /// never more often than a time and a priority have bits. Adds before the first event cost
 /// O(log n) at worst. A single call can take O(n), when it splits or merges buckets.
 ///
+/// Memory is kept for later events until [`shrink_to_fit`](EventQueue::shrink_to_fit).
+///
 /// ```
 /// use soonest_radix::{EventQueue, RadixQueue};
 ///
@@ -85,12 +87,15 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
         self.store.first().is_none()
     }
 
+    /// Adds an event, after all others of its time and priority. Amortized O(1), or O(log n) if it
+    /// is among the next few due.
     #[inline]
     fn try_add(&mut self, event: Event<T, K>) -> Result<(), AddError<T, K>> {
         self.store.push(Entry::from_event(event)?);
         Ok(())
     }
 
+    /// Removes the first event. Amortized O(1).
     #[inline]
     fn remove_first(&mut self) -> Option<Event<T, K>> {
         self.store.pop().map(Entry::into_event)
@@ -113,6 +118,7 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
         self.store.retain(|entry| keep(entry.into_event()));
     }
 
+    /// Gives back the memory that the present events do not need. O(n).
     fn shrink_to_fit(&mut self) {
         self.store.shrink_to_fit();
     }

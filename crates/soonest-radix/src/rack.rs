@@ -69,7 +69,11 @@ impl<T> Rack<T> {
 
     /// Moves each entry of `chain` to the back of its bucket.
     #[inline(always)]
-    pub(crate) fn scatter_chain(&mut self, mut chain: Chain<T>, bucket_of: impl Fn(&Entry<T>) -> usize) {
+    pub(crate) fn scatter_chain(
+        &mut self,
+        mut chain: Chain<T>,
+        bucket_of: impl Fn(&Entry<T>) -> usize,
+    ) {
         while let Some(batch) = chain.pop_batch() {
             // SAFETY: draining into `forget` drops no entry.
             unsafe { self.scatter(batch.entries(), &bucket_of) };
@@ -79,12 +83,16 @@ impl<T> Rack<T> {
 
     /// The same for the entries of a vector.
     #[inline(always)]
-    pub(crate) fn scatter_vec(&mut self, entries: &mut Vec<Entry<T>>, bucket_of: impl Fn(&Entry<T>) -> usize) {
+    pub(crate) fn scatter_vec(
+        &mut self,
+        entries: &mut Vec<Entry<T>>,
+        bucket_of: impl Fn(&Entry<T>) -> usize,
+    ) {
         // SAFETY: a vector of no length drops no entry.
         unsafe {
             for block in entries.chunks(BLOCK) {
- self.scatter(block, &bucket_of);
-}
+                self.scatter(block, &bucket_of);
+            }
             entries.set_len(0);
         }
     }

@@ -1,19 +1,20 @@
-//! The algorithm: three stores, and how entries move between them.
+//! The algorithm: four stores, and how entries move between them.
 //!
 //! ```text
-//!   run        ≤      side heap      ≤   base   ≤      buckets
-//!   sorted            nearly always empty              unsorted within each
+//!   run        ≤     side heap      ≤   base   ≤     buckets, then inbox
+//!   sorted           nearly always empty             unsorted within each
 //! ```
 //!
 //! Among entries of equal rank, those further left are older. The run is empty only if the queue
 //! is, so the first event is always at hand.
 //!
-//! An add from the base on is appended to a bucket. When the run is used up, the first bucket is
-//! split until it is small, then sorted into a new run, and the base moves up to that run's end.
+//! An add from the base on is appended to the inbox, which is dealt out to the buckets in batches.
+//! When the run is used up, the first bucket is split until it is small, then sorted into a new run,
+//! and the base moves up to that run's end.
 //!
-//! An add before the base is inserted into the run. If it lies deep, the run is cut short and the
-//! base moves back to its new end. But that merges the buckets just after the base, which may be
-//! most of the queue. So the side heap takes the overflow until it has cost as much as the move.
+//! An add before the base is inserted into the run. If that grows long, it is cut short and the base
+//! moves back to its new end. But that merges the buckets just after the base, which may be most of
+//! the queue. So the side heap takes the overflow until it has cost as much as the move would.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -45,12 +46,22 @@ pub(crate) struct Radix<T> {
 
 impl<T> Radix<T> {
     pub(crate) const fn new(kernel: Kernel) -> Self {
-        Self { run: Run::new(), side: Side::new(), base: OPEN, inbox: Vec::new(), buckets: None, kernel }
+        Self {
+            run: Run::new(),
+            side: Side::new(),
+            base: OPEN,
+            inbox: Vec::new(),
+            buckets: None,
+            kernel,
+        }
     }
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.run.len() + self.side.len() + self.inbox.len() + self.buckets.as_deref().map_or(0, Buckets::len)
+        self.run.len()
+            + self.side.len()
+            + self.inbox.len()
+            + self.buckets.as_deref().map_or(0, Buckets::len)
     }
 
     /// The first few entries, in order.
@@ -71,6 +82,7 @@ impl<T> Radix<T> {
         }
     }
 
+    /// The inbox is allocated only once the queue has buckets.
     #[cold]
     #[inline(never)]
     fn make_room(&mut self) {
@@ -115,15 +127,13 @@ impl<T> Radix<T> {
     #[inline(never)]
     fn overflow(&mut self, entry: Entry<T>) {
         self.flush();
-        let mut cut = 0;
-        let late = if self.side.is_ahead_of(entry.rank()) {
-            Some(entry)
+        let (cut, late) = if self.side.is_ahead_of(entry.rank()) {
+            (0, Some(entry))
         } else {
             self.run.insert(entry);
-            cut = self.run.len() - RUN_KEPT;
-            None
+            (self.run.len() - RUN_KEPT, None)
         };
-        let base = self.run.entries()[self.run.len() - cut - 1].rank();
+        let base = self.front()[self.run.len() - cut - 1].rank();
         let buckets = self.buckets.get_or_insert_with(|| Box::new(Buckets::new()));
         let (spent, spending) = (self.side.arrivals(), cut.max(1));
         // Counting the work is work too, so it is done only each time that the cost has doubled.
@@ -156,7 +166,9 @@ impl<T> Radix<T> {
         }
         self.flush();
         if self.side.len() > 0 {
-            iter::from_fn(|| self.side.pop()).take(RUN_KEPT).for_each(|entry| self.run.insert(entry));
+            iter::from_fn(|| self.side.pop())
+                .take(RUN_KEPT)
+                .for_each(|entry| self.run.insert(entry));
         } else if let Some(buckets) = &mut self.buckets {
             self.side.reset();
             let all = buckets.len() <= SMALL;
@@ -214,7 +226,7 @@ impl<T> Radix<T> {
         assert!(self.base != OPEN || self.run.len() == self.len(), "an open queue is only a run");
         let side =
             self.side.first_rank().into_iter().chain(self.side.iter().map(Entry::rank).max());
-        let ranks = self.run.entries().iter().map(Entry::rank).chain(side).chain([self.base]);
+        let ranks = self.front().iter().map(Entry::rank).chain(side).chain([self.base]);
         assert!(ranks.is_sorted(), "run ≤ side heap ≤ base");
         assert!(self.inbox.iter().all(|entry| entry.rank() >= self.base), "base ≤ inbox");
         match &self.buckets {

@@ -135,7 +135,11 @@ impl<T> Run<T> {
     ///
     /// `write` initializes all of the slots.
     #[inline]
-    pub(crate) unsafe fn fill(&mut self, len: usize, write: impl FnOnce(&mut [MaybeUninit<Entry<T>>])) {
+    pub(crate) unsafe fn fill(
+        &mut self,
+        len: usize,
+        write: impl FnOnce(&mut [MaybeUninit<Entry<T>>]),
+    ) {
         assert!(self.is_empty());
         self.reserve(2 * len);
         let head = len / 2;

@@ -35,7 +35,11 @@ impl<T> Store<T> {
 
     #[inline]
     pub(crate) fn first(&self) -> Option<Entry<&T>> {
-        if Self::IS_BOXED { self.boxed.front().first().map(unbox) } else { self.inline.front().first().map(Entry::as_ref) }
+        if Self::IS_BOXED {
+            self.boxed.front().first().map(unbox)
+        } else {
+            self.inline.front().first().map(Entry::as_ref)
+        }
     }
 
     #[inline(always)]

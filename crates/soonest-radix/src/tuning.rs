@@ -1,49 +1,54 @@
-//! The thresholds. Fuzzing shrinks them, so that short inputs reach every rare path.
+//! The thresholds, each with the measurement that chose it (on Zen 3). Fuzzing shrinks them, so that
+//! short inputs reach every rare path.
 
 const fn tuned(measured: usize, fuzzing: usize) -> usize {
     if cfg!(fuzzing) { fuzzing } else { measured }
 }
 
-/// Entries in a block.
+/// Entries in a block; at most 64. On hold, 32 was 4% slower and 16 was 14% slower.
 pub(crate) const BLOCK: usize = tuned(64, 2);
 
-/// Entries in the inbox.
+/// Entries in the inbox. On hold, 32 was 2% slower, and no inbox 15% slower.
 pub(crate) const INBOX: usize = tuned(64, 3);
 
-/// The most entries that are sorted in one go. A bucket with more is split.
+/// The most entries that are sorted in one go, as many as the sort has lanes. More are split.
 pub(crate) const SORT_MAX: usize = tuned(64, 4);
 
-/// Buckets are sorted together until they make a run this long.
+/// Buckets are sorted together until they make a run this long. 20 was no faster, and 28 slower.
 pub(crate) const SORT_MIN: usize = tuned(12, 2);
 
-/// A split aims at buckets of between half this many entries and this many.
+/// A split aims at buckets of half this many entries or more. 32 and 60 were both 3% slower.
 pub(crate) const BUCKET_AIM: usize = tuned(48, 2);
 
-/// The widest level has this many bits.
+/// The bits of the widest level. 9 was 6% slower, and 13 no faster.
 pub(crate) const LEVEL_BITS_MAX: u32 = tuned(11, 3) as u32;
 
-/// A level may have this many bits more than the entries at hand call for.
+/// A level's bits beyond those that the entries at hand call for. 2 and 6 were both 5% slower.
 pub(crate) const LEVEL_BITS_SPARE: u32 = tuned(4, 1) as u32;
 
-/// The pace is measured over at least this many entries.
+/// The pace is measured over at least this many entries, so over a few runs.
 pub(crate) const PACE_SAMPLE: usize = tuned(128, 4);
 
-/// A run that grows past this is cut short.
+/// A run that grows past this is cut short. 64 was 15% slower on bursts, and 120 no faster.
 pub(crate) const RUN_MAX: usize = tuned(80, 5);
 
-/// A queue that has shrunk to this many entries is only a run again.
+/// The same for a run that grows at its front, which moves nothing. Descending adds were three
+/// times slower when held to `RUN_MAX`.
+pub(crate) const STACK_MAX: usize = tuned(4096, 9);
+
+/// A queue that has shrunk to this many entries is only a run again. Buckets win from about 40.
 pub(crate) const SMALL: usize = tuned(32, 2);
 
-/// Entries that stay in the run when it is cut short, and that come from the side heap at a time.
+/// Entries that stay in a run that is cut short, and that come from the side heap at a time. From 8
+/// to 32, the cliffs differ by a few percent.
 pub(crate) const RUN_KEPT: usize = tuned(24, 2);
 
-/// One trip through the side heap costs as much as moving this many entries to another bucket.
+/// One trip through the side heap costs as much as moving this many entries to another bucket. With
+/// 4, descending adds were a quarter slower; with 16, adds in the past were a third slower.
 pub(crate) const SIDE_COST: usize = tuned(8, 1);
 
-/// A payload of more bytes than this is boxed.
+/// A payload of more bytes is boxed. Boxes were up to 40% slower at 56, and 25% faster at 128.
 pub(crate) const INLINE_MAX: usize = 80;
 
-/// Boxed payloads are prefetched this many removals before their own.
+/// Boxed payloads are fetched this many removals ahead, which is about one miss to memory.
 pub(crate) const PREFETCH_AHEAD: usize = 8;
-
-pub(crate) const STACK_MAX: usize = tuned(4096, 9);

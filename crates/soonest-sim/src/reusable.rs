@@ -102,6 +102,18 @@ impl<E: SimEvent + Clone> Reusable<E> {
         }
     }
 
+    /// Moves it to `delay` from now.
+    ///
+    /// # Errors
+    ///
+    /// As [`Scheduler::reschedule_in`].
+    pub fn reschedule_in<Q>(&mut self, scheduler: &mut Scheduler<E, Q>, delay: Q::Time) -> Result
+    where
+        Q: EventQueue<Payload = Ticket, Time: SimTime>,
+    {
+        self.reschedule_at(scheduler, scheduler.after(delay, &self.event)?)
+    }
+
     /// Cancels it.
     ///
     /// # Errors

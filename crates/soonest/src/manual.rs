@@ -11,4 +11,12 @@ macro_rules! pages {
 
 pages! {
     readme "README.md"
+    agenda "docs/agenda.md"
+    choosing_a_backend "docs/choosing-a-backend.md"
+    queue "docs/queue.md"
+    shared_queue "docs/shared-queue.md"
+    simulator "docs/simulator.md"
+    timer "docs/timer.md"
+    traces "docs/traces.md"
+    writing_a_backend "docs/writing-a-backend.md"
 }

@@ -90,6 +90,14 @@ pub(super) fn targets(results: &Results, plain: Option<&Results>) -> Vec<Vec<Str
         ("SharedQueue on one thread, times crossbeam-skiplist", AtLeast(1.5), threads(1)),
         ("SharedQueue on two threads, times crossbeam-skiplist", AtLeast(1.5), threads(2)),
         (
+            "Agenda on timeouts, times the fastest peer that does not sweep",
+            AtLeast(2.0),
+            geometric_mean(results.of(Agenda).into_iter().filter_map(|cell| {
+                let peers = ["priority-queue", "BinaryHeap+slab"].map(Named);
+                peers.into_iter().filter_map(|peer| cell.speedup("Agenda", peer)).reduce(f64::min)
+            })),
+        ),
+        (
             "Agenda on timeouts, times the fastest peer",
             AtLeast(2.0),
             mean_speedup(&results.of(Agenda), "Agenda", AnyPeer),

@@ -56,6 +56,7 @@ impl<T> ExclusiveList<T> {
         let mut before = self.list.head;
         for level in (0..self.levels).rev() {
             let after = loop {
+                before.tower()[level.saturating_sub(1)].prefetch();
                 match before.tower()[level].get() {
                     Some(next) if next.rank() <= rank => before = next,
                     after => break after,

@@ -103,6 +103,7 @@ impl<T> LockFreeList<T> {
         let (mut before, mut befores) = (head, [head; MAX_HEIGHT]);
         for level in (1..levels).rev() {
             let after = loop {
+                before.tower()[level - 1].prefetch();
                 match before.tower()[level].get() {
                     Some(next) if next.rank() <= rank || next.shows_deleted() => before = next,
                     after => break after,

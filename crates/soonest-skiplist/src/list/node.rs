@@ -15,7 +15,7 @@ use std::slice;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
 use soonest_core::Priority;
-use soonest_core::backend::{Entry, Rank};
+use soonest_core::backend::{Entry, Rank, prefetch};
 
 use super::atomic::{AtomicBool, AtomicPtr};
 
@@ -266,6 +266,16 @@ impl Link {
         let next = self.load();
         debug_assert!(!next.has(Marks::ANY));
         next.unmarked_node()
+    }
+
+    /// Asks for the node that it leads to. A search does that for the level below while it waits for
+    /// the node on its own.
+    #[inline]
+    pub(super) fn prefetch(&self) {
+        // To loom, a load is one more step to interleave.
+        if cfg!(not(loom)) {
+            prefetch(self.0.load(Relaxed));
+        }
     }
 
     /// Sets a link that no other thread can reach.
