@@ -271,6 +271,19 @@ pub fn reserving_and_shrinking_keep_the_order(subject: &Subject) {
     });
 }
 
+/// `allocated_bytes` has room for the payloads, and `shrink_to_fit` gives that room back.
+pub fn memory_is_counted_and_given_back(subject: &Subject) {
+    let new = Trial::new(subject).allocated_bytes();
+    let mut trial = used(subject, 3_000);
+    let (peak, needed) = (trial.allocated_bytes(), 3_000 * subject.payload_size);
+    assert!((needed..100 * (needed + 100_000)).contains(&peak), "{peak} bytes for 3,000 events");
+    trial.drain();
+    trial.shrink_to_fit();
+    let kept = trial.allocated_bytes();
+    assert!(kept <= new + 4096, "shrink_to_fit kept {kept} bytes for no events");
+    trial.finish();
+}
+
 /// `clear` drops every payload, and the queue then takes any time again.
 pub fn a_cleared_queue_starts_afresh(subject: &Subject) {
     on_used(subject, |trial, _| trial.clear(None));

@@ -87,6 +87,7 @@ macro_rules! suite {
                 remove_first_if_asks_about_the_first
                 retain_keeps_the_order
                 reserving_and_shrinking_keep_the_order
+                memory_is_counted_and_given_back
                 a_cleared_queue_starts_afresh
                 dropping_the_queue_drops_each_payload
                 a_panic_in_retains_closure_leaves_a_working_queue

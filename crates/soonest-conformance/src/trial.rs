@@ -55,6 +55,11 @@ impl<'a> Trial<'a> {
         self.limits
     }
 
+    /// What the queue says that it has allocated.
+    pub fn allocated_bytes(&self) -> usize {
+        self.queue.allocated_bytes()
+    }
+
     /// The key of the last event removed.
     pub fn now(&self) -> u64 {
         self.now

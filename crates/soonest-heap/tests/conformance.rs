@@ -8,3 +8,16 @@ soonest_conformance::suite! {
     invariants: HeapQueue::check_invariants,
     traits: [Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
 }
+
+#[test]
+fn after_reserve_adding_allocates_nothing() {
+    use soonest_heap::EventQueue;
+    for len in [1, 5, 6, 1_000] {
+        let mut queue = HeapQueue::<u64>::new();
+        queue.reserve(len as usize);
+        let reserved = queue.allocated_bytes();
+        (0..len).for_each(|time| queue.add(time, time));
+        assert_eq!(queue.allocated_bytes(), reserved);
+        assert!(reserved < 1_024 + 4 * 32 * len as usize, "{reserved} bytes for {len} events");
+    }
+}
