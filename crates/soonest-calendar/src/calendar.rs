@@ -208,3 +208,36 @@ impl<T> Calendar<T> {
         assert!(filed.into_iter().eq(self.pool.stubs()), "an event is lost or filed twice");
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LEN: u64 = 1_000;
+
+    /// The days between the first event and the last, after a hold with delays of up to `span`.
+    fn days_spanned(calendar: &mut Calendar<()>, span: u64) -> u64 {
+        for step in 0..30 * LEN {
+            let first = calendar.pop().unwrap();
+            let delay = step.wrapping_mul(0x9e37_79b9_7f4a_7c15) / (u64::MAX / span);
+            calendar.push(Entry { key: first.key + delay, ..first });
+        }
+        calendar.year.width().day_of(span)
+    }
+
+    #[test]
+    fn the_days_follow_the_gaps_though_the_size_stays() {
+        let mut calendar = Calendar::new();
+        (0..LEN).for_each(|key| calendar.push(Entry { key, priority: 0, payload: () }));
+        for span in [1 << 20, 1 << 40, 1 << 20] {
+            // All are brought together, or short delays would move only the first event.
+            let meeting = calendar.iter().map(|entry| entry.key).max().unwrap() + 1;
+            for key in meeting..meeting + LEN {
+                let first = calendar.pop().unwrap();
+                calendar.push(Entry { key, ..first });
+            }
+            let days = days_spanned(&mut calendar, span);
+            assert!((LEN / 8..8 * LEN).contains(&days), "{days} days in a span of {span}");
+        }
+    }
+}

@@ -129,7 +129,12 @@ mod tests {
             if id % 9 != 0 {
                 assert_eq!(queue.remove_first(), Some(model.remove(0)));
             }
+            if id % 101 == 0 {
+                queue.retain(|event| event.payload % 3 != 0);
+                model.retain(|event| event.payload % 3 != 0);
+            }
             queue.check_invariants();
+            assert_eq!(queue.len(), model.len());
             assert_eq!(queue.peek(), model.first().map(Event::as_ref));
             assert!(queue.iter_in_order().eq(model.iter().map(Event::as_ref)));
         }

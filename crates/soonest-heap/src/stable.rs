@@ -140,5 +140,6 @@ impl<T> StableHeap<T> {
     pub(crate) fn check_invariants(&self) {
         self.current.check_invariants();
         self.retired.check_invariants();
+        assert!(self.next_ticket <= self.end_ticket, "the tickets have overflowed");
     }
 }
