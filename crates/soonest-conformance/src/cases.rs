@@ -156,6 +156,25 @@ pub fn a_time_in_the_past_comes_first(subject: &Subject) {
     });
 }
 
+/// A crowd has come to the front, and then hundreds of tying events arrive before it. That is too
+/// many for a short sorted run, and too few to be worth filing the crowd anew.
+pub fn a_burst_before_a_crowd_keeps_its_order(subject: &Subject) {
+    on_empty(subject, |trial, limits| {
+        (0..2_500).for_each(|seed| trial.add(limits.at(1 << 16 | noise(seed, 14)), None));
+        trial.remove_first();
+        for seed in 0..700 {
+            trial.add(limits.at(noise(seed, 5)), Some(noise(!seed, 1) as Priority));
+            match seed % 140 {
+                120..=135 => (0..3).for_each(|_| _ = trial.remove_first()),
+                137 => trial.inspect(),
+                138 => trial.retain(&|record| record.digest() % 16 != 0, None),
+                139 if seed < 200 => trial.shrink_to_fit(),
+                _ => {}
+            }
+        }
+    });
+}
+
 /// Times step across 2^k - 1, 2^k and 2^k + 1 for every k, and reach both limits.
 ///
 /// Among the keys of a float these are `-0.0`, which ties with `0.0`, and the infinities.

@@ -78,6 +78,7 @@ macro_rules! suite {
                 ties_keep_their_order_around_another_event
                 ties_keep_their_order_as_their_time_nears
                 a_time_in_the_past_comes_first
+                a_burst_before_a_crowd_keeps_its_order
                 times_cross_every_power_of_two
                 the_limits_themselves_can_be_held
                 try_add_refuses_what_is_past_a_limit

@@ -102,3 +102,29 @@ impl Levels {
         first + (high - low)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_digit_has_a_bucket_of_its_own_in_order_of_rank() {
+        let mut levels = Levels::new();
+        for (parent, low, high) in [(100, 90, 97), (80, 64, 66), (64, 32, 40)] {
+            let parent = levels.level_of(levels.bucket_of(1 << parent, 0));
+            levels.lay(parent, Digit { low, high });
+        }
+        let mut bucket = levels.tie_bucket();
+        let mut rank: Rank = 0;
+        while bucket > 0 {
+            // Digit zero of a wide level lies before the base, and so is passed over.
+            let next_level = levels.level_of(bucket - 1);
+            let is_zero = next_level.mask > 0 && next_level.zero as usize == bucket - 1;
+            bucket -= 1 + usize::from(is_zero);
+            rank += 1 << next_level.low;
+            rank &= Rank::MAX << next_level.low;
+            assert_eq!(levels.bucket_of(rank, 0), bucket, "{rank:#x}");
+        }
+        assert_eq!(rank, 1 << 127);
+    }
+}
