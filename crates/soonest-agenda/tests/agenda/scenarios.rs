@@ -107,3 +107,20 @@ fn cancelled_timeouts_free_their_payloads_at_once_and_memory_stays_flat() {
 fn memory_stays_flat_over_a_hundred_million_timeouts() {
     set_and_cancel_timeouts(100_000_000);
 }
+
+#[test]
+fn the_first_event_is_removed_only_if_it_is_wanted() {
+    let mut agenda = Agenda::new();
+    agenda.add(1, 'a');
+    assert_eq!(agenda.remove_first_if(|event| *event.payload == 'b'), None);
+    assert_eq!(agenda.remove_first_if(|event| *event.payload == 'a'), Some(Event::new(1, 'a')));
+}
+
+#[test]
+fn reserving_makes_room_in_the_agenda_and_in_its_queue() {
+    use soonest_agenda::EventQueue;
+    let mut agenda = Agenda::<[u8; 100]>::new();
+    agenda.reserve(1_000);
+    let in_queue = agenda.queue().allocated_bytes();
+    assert!(in_queue >= 16_000 && agenda.allocated_bytes() >= in_queue + 100_000);
+}
