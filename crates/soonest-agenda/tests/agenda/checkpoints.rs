@@ -90,4 +90,5 @@ fn handles_are_checked_even_when_the_checksum_is_right() {
     assert_eq!(error(&[(1, 0, 0), (0, 1, 1)]), Damaged("a handle is not valid"));
     assert_eq!(error(&[(1, 0, 0), (1, 0, 0)]), Damaged("two events have the same handle"));
     restore_with(&[(1, 0, u32::MAX), (u64::MAX, 0, u32::MAX)]).unwrap().check_invariants();
+    restore_with(&[(1, 0, 7), (1, 1, 7)]).unwrap().check_invariants();
 }

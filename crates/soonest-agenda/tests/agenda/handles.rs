@@ -89,6 +89,7 @@ fn handles_hash_and_print_alike_in_every_run_of_a_program() {
     assert_eq!(hash(run()), hash(run()));
     assert_ne!(hash(run())[0], hash(run())[1]);
     assert_eq!(format!("{:?}", run()), "[Handle { serial: 0, .. }, Handle { serial: 1, .. }]");
+    assert_eq!(run()[1].to_string(), "#1");
 }
 
 #[test]
