@@ -39,7 +39,7 @@ pub fn page(results: &Results, plain: Option<&Results>) -> String {
 }
 
 const INTRODUCTION: &str = "`cargo compare report [TRACE...]` measures all of this and rewrites \
-    this folder. Every sample is in [results.json](results.json), and\n\
+    this folder.\nEvery sample is in [results.json](results.json), and \
     [the manual](../docs/benchmarks.md) describes the workloads and the peers.";
 const RATIOS: &str =
     "Geometric means. The rival is chosen anew in each cell, and above 1 we win.\n\n";
@@ -49,7 +49,7 @@ const LOSSES: &str =
 /// Text from a user, which Markdown will not read as anything else.
 fn text(raw: &str) -> String {
     let escape =
-        |c: char| if "\\`*_[]<>|&~$#!:@".contains(c) { format!("\\{c}") } else { c.into() };
+        |c: char| if "\\`*_[]<>|&~$#!@".contains(c) { format!("\\{c}") } else { c.into() };
     printable(raw).chars().map(escape).collect()
 }
 

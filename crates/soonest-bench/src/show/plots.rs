@@ -147,7 +147,7 @@ fn dots(svg: &mut String, cells: &[&Cell], series: &[&Score]) -> Result<()> {
     let mut chart = ChartBuilder::on(&area)
         .margin(10)
         .x_label_area_size(25)
-        .y_label_area_size(220)
+        .y_label_area_size(250)
         .build_cartesian_2d(range.log_scale().with_key_points(marks), cells.len() as i32..-1)?;
     let label = |&row: &i32| {
         let cell = usize::try_from(row).ok().and_then(|row| cells.get(row));
