@@ -83,6 +83,8 @@ fn add_against_remove_at_the_head() {
     model(2, &[(20, 'b')], |queue| {
         let other = queue.spawn(|queue| queue.add(10, 'a'));
         let first = queue.remove().unwrap();
+        // This follows the new node's own link, which only its publishing orders.
+        assert!(first == 'b' || queue.0.first_time() == Some(20));
         other.join().unwrap();
         assert!(matches!((first, queue.rest().as_str()), ('a', "b") | ('b', "a")));
     });
