@@ -24,6 +24,7 @@ pub(crate) fn entrants<P: Payload>(job: &impl Job) -> Vec<Entrant> {
         job.enter::<SkiplistQueue<P>>(new("skiplist", Ours).slow()),
         job.enter::<BinaryPeer<P>>(new("BinaryHeap", Exact).even()),
         job.enter::<DaryPeer<P>>(new("dary_heap", Exact).even()),
+        job.enter::<DaryPeer<P, u128>>(new("dary_heap+aligned", Exact).even()),
         job.enter::<PriorityQueuePeer<P>>(new("priority-queue", Exact).slow()),
         job.enter::<PairingPeer<P>>(new("pairing-heap", Exact).slow()),
         job.enter::<RadixPeer<P>>(new("radix-heap", Loose).monotone()),

@@ -27,30 +27,37 @@ impl Tickets {
     }
 }
 
-/// An element of a max-heap. Packing spares it the padding of a `u128`'s alignment.
-#[derive(Clone, Copy)]
+/// An element of a max-heap, aligned as `A` is. Large heaps are faster without the padding that a
+/// `u128` asks for, and small ones with it.
+pub(crate) struct Ranked<P, A>(Packed<P>, [A; 0]);
+
 #[repr(C, packed(8))]
-pub(crate) struct Ranked<P> {
+struct Packed<P> {
     rank: u128,
     payload: P,
 }
 
-impl<P> Ranked<P> {
+impl<P, A> Ranked<P, A> {
+    #[inline]
+    fn rank(&self) -> u128 {
+        self.0.rank
+    }
+
     #[inline]
     fn key(&self) -> u64 {
-        (self.rank >> 64) as u64
+        (self.rank() >> 64) as u64
     }
 }
 
-impl<P> Ord for Ranked<P> {
+impl<P, A> Ord for Ranked<P, A> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        { other.rank }.cmp(&{ self.rank })
+        other.rank().cmp(&self.rank())
     }
 }
 
 /// The heaps call `<=` and `>=`, which are cheaper by themselves than by way of an `Ordering`.
-impl<P> PartialOrd for Ranked<P> {
+impl<P, A> PartialOrd for Ranked<P, A> {
     #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
@@ -58,44 +65,44 @@ impl<P> PartialOrd for Ranked<P> {
 
     #[inline]
     fn le(&self, other: &Self) -> bool {
-        self.rank >= other.rank
+        self.rank() >= other.rank()
     }
 
     #[inline]
     fn ge(&self, other: &Self) -> bool {
-        self.rank <= other.rank
+        self.rank() <= other.rank()
     }
 }
 
-impl<P> PartialEq for Ranked<P> {
+impl<P, A> PartialEq for Ranked<P, A> {
     fn eq(&self, other: &Self) -> bool {
-        self.rank == other.rank
+        self.rank() == other.rank()
     }
 }
 
-impl<P> Eq for Ranked<P> {}
+impl<P, A> Eq for Ranked<P, A> {}
 
 macro_rules! heap_peer {
     ($Peer:ident, $Heap:ident $(, $capacity:ident)?) => {
-        pub(crate) struct $Peer<P>($Heap<Ranked<P>>, Tickets);
+        pub(crate) struct $Peer<P, A = ()>($Heap<Ranked<P, A>>, Tickets);
 
-        impl<P> Default for $Peer<P> {
+        impl<P, A> Default for $Peer<P, A> {
             fn default() -> Self {
                 Self($Heap::new(), Tickets::default())
             }
         }
 
-        impl<P: Payload> Racer for $Peer<P> {
+        impl<P: Payload, A: 'static> Racer for $Peer<P, A> {
             type Payload = P;
 
             #[inline(always)]
             fn push(&mut self, key: u64, priority: Priority, payload: P) {
-                self.0.push(Ranked { rank: self.1.pack(key, priority), payload });
+                self.0.push(Ranked(Packed { rank: self.1.pack(key, priority), payload }, []));
             }
 
             #[inline(always)]
             fn pop(&mut self) -> Option<(u64, P)> {
-                self.0.pop().map(|first| (first.key(), first.payload))
+                self.0.pop().map(|first| (first.key(), first.0.payload))
             }
 
             #[inline]
@@ -104,7 +111,7 @@ macro_rules! heap_peer {
             }
 
             $(fn allocated(&self) -> Option<usize> {
-                Some(self.0.$capacity() * size_of::<Ranked<P>>())
+                Some(self.0.$capacity() * size_of::<Ranked<P, A>>())
             })?
         }
     };
@@ -120,12 +127,12 @@ impl<P: Payload> BinaryPeer<P> {
     }
 
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(P) -> bool) {
-        self.0.retain(|ranked| keep(ranked.payload));
+        self.0.retain(|ranked| keep(ranked.0.payload));
     }
 }
 
 /// Its own drop recurses, and overflows the stack on a long heap.
-impl<P> Drop for PairingPeer<P> {
+impl<P, A> Drop for PairingPeer<P, A> {
     fn drop(&mut self) {
         while self.0.pop().is_some() {}
     }

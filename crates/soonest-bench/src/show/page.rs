@@ -48,8 +48,7 @@ const LOSSES: &str =
 
 /// Text from a user, which Markdown will not read as anything else.
 fn text(raw: &str) -> String {
-    let escape =
-        |c: char| if "\\`*_[]<>|&~$#!@".contains(c) { format!("\\{c}") } else { c.into() };
+    let escape = |c: char| if "\\`*_[]<>|&~$#!@".contains(c) { format!("\\{c}") } else { c.into() };
     printable(raw).chars().map(escape).collect()
 }
 

@@ -16,13 +16,14 @@ const FONT: (&str, u32) = ("sans-serif", 16);
 const GRID: RGBColor = RGBColor(225, 225, 225);
 
 /// Okabe and Ito's colours, which the colour-blind can tell apart, and then darker ones.
-const COLOURS: [RGBColor; 12] = [
+const COLOURS: [RGBColor; 13] = [
     RGBColor(213, 94, 0),
     RGBColor(230, 159, 0),
     RGBColor(204, 121, 167),
     RGBColor(140, 86, 75),
     RGBColor(0, 0, 0),
     RGBColor(0, 114, 178),
+    RGBColor(0, 170, 190),
     RGBColor(130, 130, 130),
     RGBColor(110, 70, 170),
     RGBColor(86, 180, 233),
