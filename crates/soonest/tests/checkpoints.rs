@@ -21,7 +21,7 @@ fn play<K: Time>(
 ) -> Vec<Event<u32, K>> {
     let step = |id: u32| {
         queue.add_with_priority(time((id * id % 101) as u8), id % 2, id);
-        queue.remove_first_if(|_| id % 2 == 0)
+        queue.remove_first_if(|_| id.is_multiple_of(2))
     };
     ids.filter_map(step).collect()
 }
