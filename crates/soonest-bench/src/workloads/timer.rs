@@ -84,12 +84,16 @@ fn how_late<T: Timer>(setup: Setup) -> Result<Vec<Duration>> {
     }
     // To wait on the channel would have each action wake this thread.
     std::thread::sleep(due - Instant::now());
-    let late: Option<_> = fired.iter().take(setup.size).collect();
+    let excuse = T::ON_WALL_CLOCK.then_some(Duration::ZERO);
+    let late: Option<_> = fired.iter().take(setup.size).map(|late| late.or(excuse)).collect();
     late.ok_or_else(|| anyhow::anyhow!("an alarm fired early"))
 }
 
 trait Timer: 'static {
     type Alarm;
+
+    /// Then it may seem early by `Instant`, while the system corrects that clock.
+    const ON_WALL_CLOCK: bool = false;
 
     fn start() -> Self;
 
@@ -167,6 +171,8 @@ impl Timer for Runtime {
 /// Dropping a guard cancels its alarm.
 impl Timer for timer::Timer {
     type Alarm = timer::Guard;
+
+    const ON_WALL_CLOCK: bool = true;
 
     fn start() -> Self {
         Self::new()
