@@ -54,9 +54,7 @@ impl<T> Sorter<T> {
             let mut index = 0;
             for batch in self.batches.drain(..) {
                 pool.put(batch.drain(|entry| {
-                    let place = places.before[index % LANES] as usize;
-                    // SAFETY: each of the `len` entries has a place below `len`.
-                    unsafe { slots.get_unchecked_mut(place).write(entry) };
+                    slots[places.before[index % LANES] as usize].write(entry);
                     index += 1;
                 }));
             }
@@ -98,12 +96,8 @@ fn finish<T>(run: &mut [Entry<T>]) {
 pub(crate) fn move_into<T>(run: &mut Run<T>, batch: Batch<T>, pool: &mut Pool<T>) {
     let len = batch.entries().len();
     let write = |slots: &mut [MaybeUninit<Entry<T>>]| {
-        let mut slot = slots.as_mut_ptr();
-        // SAFETY: there is a slot for each entry.
-        pool.put(batch.drain(|entry| unsafe {
-            (*slot).write(entry);
-            slot = slot.add(1);
-        }));
+        let mut slots = slots.iter_mut();
+        pool.put(batch.drain(|entry| _ = slots.next().expect("each has a slot").write(entry)));
     };
     // SAFETY: there is an entry for each slot.
     unsafe { run.fill(len, write) };
