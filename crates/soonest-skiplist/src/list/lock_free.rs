@@ -118,8 +118,11 @@ impl<T> LockFreeList<T> {
         // The last deleted node may rank after this one, and not show that it is deleted. An add
         // that passes it says so, or a later one would link back to it from a level above.
         let mut learnt = Marks::NONE;
-        if before == head && self.front(guard) != head {
-            (before, learnt) = (self.front(guard), Marks::SOURCE_DELETED);
+        if before == head
+            && let front = self.front(guard)
+            && front != head
+        {
+            (before, learnt) = (front, Marks::SOURCE_DELETED);
         }
         loop {
             let link = &before.tower()[0];
