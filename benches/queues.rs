@@ -53,7 +53,7 @@ fn traces() -> Vec<Workload> {
     let paths = env::var_os("SOONEST_TRACES");
     let open = |path: std::path::PathBuf| {
         let trace = soonest::trace::Trace::open(&path).unwrap_or_else(|error| panic!("{error}"));
-        Workload::of_trace(&path.file_name().unwrap_or_default().to_string_lossy(), &trace)
+        Workload::of_trace(&path, &trace)
     };
     paths.iter().flat_map(env::split_paths).map(open).collect()
 }

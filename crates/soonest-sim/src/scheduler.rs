@@ -75,7 +75,7 @@ impl<E: SimEvent, Q: EventQueue<Payload = Ticket, Time: SimTime>> Scheduler<E, Q
         }
         match self.agenda.try_reschedule(handle, time, None) {
             Ok(true) => Ok(()),
-            Ok(false) => Err(not_scheduled("move", format_args!("event {handle}"))),
+            Ok(false) => Err(nothing_to_move(handle)),
             Err(error) => Err(refused("move", self.to_move(handle)?.name(), &error)),
         }
     }
@@ -99,7 +99,7 @@ impl<E: SimEvent, Q: EventQueue<Payload = Ticket, Time: SimTime>> Scheduler<E, Q
     #[inline]
     fn to_move(&self, handle: Handle) -> Result<&E> {
         let event = self.agenda.get(handle).map(|event| event.payload);
-        event.ok_or_else(|| not_scheduled("move", format_args!("event {handle}")))
+        event.ok_or_else(|| nothing_to_move(handle))
     }
 
     #[inline]
@@ -133,6 +133,11 @@ pub(crate) fn refused(verb: &str, name: impl Display, cause: &dyn Display) -> Er
 #[cold]
 pub(crate) fn not_scheduled(verb: &str, name: impl Display) -> Error {
     Error::new(NotScheduled, format_args!("cannot {verb} {name}: it is not scheduled"))
+}
+
+#[cold]
+fn nothing_to_move(handle: Handle) -> Error {
+    not_scheduled("move", format_args!("event {handle}"))
 }
 
 impl<E: Clone, Q: EventQueue + Clone> Clone for Scheduler<E, Q> {

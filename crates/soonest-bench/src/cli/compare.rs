@@ -10,10 +10,11 @@ use super::meet::{Meet, size_parser};
 
 /// Families, and then single workloads.
 fn names() -> PossibleValuesParser {
-    let mut families: Vec<_> = workloads().iter().map(|workload| workload.family.name()).collect();
+    let all = workloads();
+    let mut families: Vec<_> = all.iter().map(|workload| workload.family.name()).collect();
     families.dedup();
     PossibleValuesParser::new(
-        families.into_iter().chain(workloads().into_iter().map(|workload| workload.name)),
+        families.into_iter().chain(all.into_iter().map(|workload| workload.name)),
     )
 }
 

@@ -41,13 +41,12 @@ impl Replay {
 pub(super) fn race(meet: &Meet, files: &[PathBuf]) -> Result<Vec<Cell>> {
     let mut cells = Vec::new();
     for path in files {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let workload = Workload::of_trace(&name, &checked(meet, path)?);
+        let workload = Workload::of_trace(path, &checked(meet, path)?);
         for cell in meet.run(&[workload])? {
             if let Some(fastest) = cell.best(Rival::Ours) {
                 meet.say(&format!(
                     "The fastest backend on {} is {}.\n\n",
-                    printable(&name),
+                    printable(&cell.workload),
                     fastest.name
                 ))?;
             }

@@ -90,6 +90,12 @@ fn axis(values: impl Iterator<Item = f64> + Clone) -> (std::ops::Range<f64>, Vec
     (low..high, marks.filter(|mark| (low..high).contains(mark)).collect())
 }
 
+/// Every figure that a plot of these cells shows.
+fn medians(cells: &[&Cell]) -> impl Iterator<Item = f64> + Clone {
+    let scores = cells.iter().flat_map(|cell| &cell.scores);
+    scores.filter(|score| score.kind != Kind::Floor).map(Score::median)
+}
+
 fn short(value: &f64) -> String {
     match *value {
         1e6.. => format!("{}M", value / 1e6),
@@ -106,9 +112,7 @@ fn lines(svg: &mut String, cells: &[&Cell], series: &[&Score]) -> Result<()> {
     let family = cells[0].family;
     let title = format!("{family:?}: {}, by number of events; lower is better", family.unit());
     let area = frame(svg, 330 * down as u32, &title, series)?;
-    let scores =
-        cells.iter().flat_map(|cell| &cell.scores).filter(|score| score.kind != Kind::Floor);
-    let (range, marks) = axis(scores.map(Score::median));
+    let (range, marks) = axis(medians(cells));
 
     for (cells, panel) in workloads.into_iter().zip(area.split_evenly((down, across))) {
         let sizes = cells.iter().map(|cell| cell.size as f64);
@@ -142,9 +146,7 @@ fn dots(svg: &mut String, cells: &[&Cell], series: &[&Score]) -> Result<()> {
     let family = cells[0].family;
     let title = format!("{family:?}: {}; further left is better", family.unit());
     let area = frame(svg, 50 + 26 * cells.len() as u32, &title, series)?;
-    let scores =
-        cells.iter().flat_map(|cell| &cell.scores).filter(|score| score.kind != Kind::Floor);
-    let (range, marks) = axis(scores.map(Score::median));
+    let (range, marks) = axis(medians(cells));
     let mut chart = ChartBuilder::on(&area)
         .margin(10)
         .x_label_area_size(25)

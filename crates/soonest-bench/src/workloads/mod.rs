@@ -14,6 +14,7 @@ mod timer;
 
 use std::fmt;
 use std::hash::BuildHasher;
+use std::path::Path;
 use std::rc::Rc;
 
 use rand::SeedableRng;
@@ -142,8 +143,10 @@ impl Workload {
         self.with(PayloadSize::Small)
     }
 
-    /// The workload that replays a trace. Its one size is the mean number of pending events.
-    pub fn of_trace(name: &str, trace: &Trace) -> Self {
+    /// The workload that replays a trace, named for its file. Its one size is the mean number of
+    /// pending events.
+    pub fn of_trace(path: &Path, trace: &Trace) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
         let script = Rc::new(Script::of_trace(trace));
         let size = trace.mean_pending().round() as usize;
         Self::new(Family::Traces, name, &[size], move |setup| script.entrants(setup.payload))
