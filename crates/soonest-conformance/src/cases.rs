@@ -143,6 +143,17 @@ pub fn ties_keep_their_order_as_their_time_nears(subject: &Subject) {
     });
 }
 
+/// Many events tie, the first few are removed, and a burst of urgent ones goes ahead of the rest.
+pub fn ties_keep_their_order_behind_an_urgent_burst(subject: &Subject) {
+    for (ties, removed, urgent) in [(89, 24, 17), (200, 24, 17), (1_000, 100, 20), (300, 1, 300)] {
+        on_empty(subject, |trial, limits| {
+            (0..ties).for_each(|_| trial.add(limits.at(5), None));
+            (0..removed).for_each(|_| _ = trial.remove_first());
+            (0..urgent).for_each(|_| trial.add(limits.at(5), Some(0)));
+        });
+    }
+}
+
 /// Any time may be added at any moment, also one before the last that was removed.
 pub fn a_time_in_the_past_comes_first(subject: &Subject) {
     on_used(subject, |trial, size| {

@@ -77,6 +77,7 @@ macro_rules! suite {
                 a_peek_commits_to_nothing
                 ties_keep_their_order_around_another_event
                 ties_keep_their_order_as_their_time_nears
+                ties_keep_their_order_behind_an_urgent_burst
                 a_time_in_the_past_comes_first
                 a_burst_before_a_crowd_keeps_its_order
                 times_cross_every_power_of_two

@@ -110,7 +110,7 @@ impl<T> Buckets<T> {
     /// Whether the base can go back from `from` to `to` by moving at most `budget` entries.
     pub(crate) fn can_rewind(&self, from: Rank, to: Rank, budget: usize) -> bool {
         let merged = self.levels.bucket_of(from, to);
-        let displaced = self.rack.occupied().take_while(|&bucket| bucket > merged);
+        let displaced = self.rack.occupied().take_while(|&bucket| bucket >= merged);
         displaced
             .map(|bucket| self.rack.chain(bucket).len())
             .try_fold(budget, usize::checked_sub)
@@ -121,10 +121,13 @@ impl<T> Buckets<T> {
     /// between the two and go before any of their rank that are here.
     ///
     /// The bucket in which the old base now falls takes in all those before it. No other changes.
+    /// That bucket is empty, unless `to` is `from`: then it is the tie bucket, whose entries are
+    /// newer than the `earlier` ones, and so must be moved behind them too.
     pub(crate) fn rewind(&mut self, from: Rank, to: Rank, earlier: impl Iterator<Item = Entry<T>>) {
         let merged = self.levels.bucket_of(from, to);
         let take_next = || {
-            self.rack.first().filter(|&bucket| bucket > merged).map(|bucket| self.rack.take(bucket))
+            let bucket = self.rack.first().filter(|&bucket| bucket >= merged)?;
+            Some(self.rack.take(bucket))
         };
         let displaced: Vec<_> = iter::from_fn(take_next).collect();
         earlier.for_each(|entry| self.push(entry, to));
