@@ -117,3 +117,6 @@ impl<T, K: Time> EventQueue for CalendarQueue<T, K> {
 }
 
 soonest_core::impl_queue_traits!(CalendarQueue);
+
+#[cfg(test)]
+soonest_conformance::shrunk_suite!(CalendarQueue);

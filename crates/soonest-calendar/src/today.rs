@@ -18,10 +18,12 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::mem;
 
+use soonest_core::threshold;
+
 use crate::stub::Stub;
 
 /// The most stubs that an add moves aside.
-const REACH: usize = if cfg!(any(test, fuzzing)) { 2 } else { 32 };
+const REACH: usize = threshold!(32, [2, 4, 9]);
 
 #[derive(Clone)]
 pub(crate) struct Today {

@@ -8,6 +8,8 @@
 use core::array;
 use core::ops::RangeInclusive;
 
+use soonest_core::threshold;
+
 use crate::pool::Pool;
 use crate::year::{PAGE, Width};
 
@@ -16,7 +18,7 @@ const FEW: usize = PAGE.div_ceil(4) + 1;
 /// A year spans about this many mean delays, so that few events belong to a later one.
 const YEAR_IN_DELAYS: u128 = 2;
 /// The steps wasted, for each event in the queue, before the width is reviewed.
-const PATIENCE: usize = if cfg!(any(test, fuzzing)) { 1 } else { 4 };
+const PATIENCE: usize = threshold!(4, [1, 1, 2]);
 /// The gaps whose median gives a first width. A median is not misled by a few far events.
 const SAMPLES: usize = 16;
 

@@ -6,18 +6,20 @@
 use alloc::vec::Vec;
 use core::{array, mem};
 
+use soonest_core::threshold;
+
 use crate::pool::{END, Pool, Slot};
 use crate::stub::Stub;
 use crate::tuning::Waste;
 
 /// The days on a page, whose bits share a word.
-pub(crate) const PAGE: usize = if cfg!(any(test, fuzzing)) { 4 } else { 64 };
+pub(crate) const PAGE: usize = threshold!(64, [4, 8, 4]);
 
 /// Days are opened until they have given this many events.
-const BATCH: usize = if cfg!(any(test, fuzzing)) { 3 } else { 16 };
+const BATCH: usize = threshold!(16, [3, 2, 9]);
 
 /// The events of a year up to this long stay in the cache.
-const CACHED_DAYS: usize = if cfg!(any(test, fuzzing)) { 8 } else { 1 << 16 };
+const CACHED_DAYS: usize = threshold!(1 << 16, [8, 64, 4]);
 
 /// How far down its lists a page is fetched. A day that suits has few events.
 const WARMED_LINKS: usize = 6;

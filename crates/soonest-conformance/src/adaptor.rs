@@ -1,7 +1,9 @@
 //! Erases a queue's types. This is compiled again for each of them, so it only translates.
 
+use soonest_agenda::Handle;
 use soonest_core::{Event, EventQueue, Priority, Refusal, Time};
 
+use crate::handles::HandleCalls;
 use crate::payload::Payload;
 use crate::time::{key_of, time_of};
 use crate::{Limits, Moment, Recipe, Record, TestTime};
@@ -36,6 +38,11 @@ pub(crate) trait ErasedQueue {
     fn reserve(&mut self, additional: usize);
     fn shrink_to_fit(&mut self);
 
+    /// Whether the event's handle was kept, as it is when an agenda takes it by `add`.
+    fn has_handle(&self, id: u32) -> bool;
+    fn cancel(&mut self, id: u32) -> Option<Record>;
+    fn reschedule(&mut self, id: u32, moved: Record);
+
     /// `clone`, or with `reusing`, `clone_from` into a queue of that many events. `None` if the
     /// queue is not known to be `Clone`.
     fn try_clone(&self, reusing: Option<u8>) -> Option<Box<dyn ErasedQueue>>;
@@ -49,8 +56,26 @@ pub(crate) struct Refused {
 }
 
 pub(crate) struct Adaptor<Q> {
-    pub(crate) queue: Q,
-    pub(crate) recipe: Recipe<Q>,
+    queue: Q,
+    recipe: Recipe<Q>,
+    /// The handle of each id, if the queue is an agenda.
+    handles: Vec<Option<Handle>>,
+}
+
+impl<Q> Adaptor<Q> {
+    pub(crate) fn new(queue: Q, recipe: Recipe<Q>) -> Self {
+        Self { queue, recipe, handles: Vec::new() }
+    }
+
+    fn keep_handle(&mut self, id: u32, handle: Handle) {
+        self.handles.resize(self.handles.len().max(id as usize + 1), None);
+        self.handles[id as usize] = Some(handle);
+    }
+
+    fn handle_of(&self, id: u32) -> (HandleCalls<Q>, Handle) {
+        let calls = self.recipe.handle_calls.expect("the recipe is `with_handles`");
+        (calls, self.handles[id as usize].expect("each event's handle was kept"))
+    }
 }
 
 impl<Q> ErasedQueue for Adaptor<Q>
@@ -106,6 +131,11 @@ where
     }
 
     fn add(&mut self, time: Moment, priority: Option<Priority>, id: u32) {
+        if let (Some(calls), Ok(key)) = (self.recipe.handle_calls, time) {
+            let priority = priority.unwrap_or(self.queue.max_priority());
+            let handle = (calls.add)(&mut self.queue, Record { key, priority, id });
+            return self.keep_handle(id, handle);
+        }
         match priority {
             None => self.queue.add(known(time), Payload::new(id)),
             Some(priority) => self.queue.add_with_priority(known(time), priority, Payload::new(id)),
@@ -154,18 +184,35 @@ where
         self.queue.shrink_to_fit();
     }
 
+    fn has_handle(&self, id: u32) -> bool {
+        self.handles.get(id as usize).is_some_and(Option::is_some)
+    }
+
+    fn cancel(&mut self, id: u32) -> Option<Record> {
+        let (calls, handle) = self.handle_of(id);
+        (calls.cancel)(&mut self.queue, handle)
+    }
+
+    fn reschedule(&mut self, id: u32, moved: Record) {
+        let (calls, handle) = self.handle_of(id);
+        (calls.reschedule)(&mut self.queue, handle, moved);
+        self.keep_handle(moved.id, handle);
+    }
+
     fn try_clone(&self, reusing: Option<u8>) -> Option<Box<dyn ErasedQueue>> {
-        let Self { queue, recipe } = self;
-        let cloning = recipe.cloning.as_ref()?;
-        let Some(events) = reusing else {
-            return Some(Box::new(Self { queue: (cloning.clone)(queue), recipe: *recipe }));
+        let cloning = self.recipe.cloning.as_ref()?;
+        let queue = match reusing {
+            None => (cloning.clone)(&self.queue),
+            Some(events) => {
+                let mut target = Self::new((self.recipe.new)(), self.recipe);
+                for id in 0..events {
+                    target.add(Ok(self.limits().at(id.into())), None, id.into());
+                }
+                (cloning.clone_from)(&mut target.queue, &self.queue);
+                target.queue
+            }
         };
-        let mut target = Self { queue: (recipe.new)(), recipe: *recipe };
-        for id in 0..events {
-            target.add(Ok(self.limits().at(id.into())), None, id.into());
-        }
-        (cloning.clone_from)(&mut target.queue, queue);
-        Some(Box::new(target))
+        Some(Box::new(Self { queue, recipe: self.recipe, handles: self.handles.clone() }))
     }
 }
 

@@ -3,9 +3,11 @@
 //! A case only acts. The [`Trial`] knows the right answer to each operation, and checks it. Times
 //! and priorities past a queue's limits become the last that it can hold.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use soonest_core::{Priority, TimeError};
 
-use crate::model::noise;
+use crate::dice::noise;
 use crate::{Fuse, Hazard, Limits, Subject, Trial};
 
 /// Sizes on either side of where a backend is likely to change its ways.
@@ -154,6 +156,32 @@ pub fn ties_keep_their_order_behind_an_urgent_burst(subject: &Subject) {
     }
 }
 
+/// In an agenda, many events tie, the first few are cancelled, and some earlier ones are added.
+pub fn ties_keep_their_order_when_the_first_are_cancelled(subject: &Subject) {
+    on_empty(subject, |trial, limits| {
+        (0..200).for_each(|_| trial.add(limits.at(50), None));
+        let first: Vec<_> = trial.model().iter().copied().take(24).collect();
+        first.into_iter().for_each(|record| trial.cancel(record));
+        (0..17).for_each(|ticks| trial.add(limits.at(ticks), None));
+    });
+}
+
+/// A thousand agents wake at each tick, and now and then one adds urgent events for that tick.
+pub fn agents_wake_in_turn_among_urgent_events(subject: &Subject) {
+    on_empty(subject, |trial, limits| {
+        (0..1_000).for_each(|_| trial.add(limits.at(0), None));
+        for seed in 0..10_000 {
+            let woken = trial.remove_first().expect("the agents are always there");
+            if woken.priority == limits.max_priority {
+                trial.add(woken.key + 1, None);
+                if noise(seed, 7) == 0 {
+                    (0..20).for_each(|_| trial.add(woken.key, Some(0)));
+                }
+            }
+        }
+    });
+}
+
 /// Any time may be added at any moment, also one before the last that was removed.
 pub fn a_time_in_the_past_comes_first(subject: &Subject) {
     on_used(subject, |trial, size| {
@@ -299,6 +327,15 @@ pub fn reserving_and_shrinking_keep_the_order(subject: &Subject) {
             (0..size / 5).for_each(|_| _ = trial.remove_first());
         }
     });
+}
+
+/// `reserve(usize::MAX)` panics at once, or is ignored. It does not allocate until memory runs out.
+pub fn an_impossible_reserve_changes_nothing(subject: &Subject) {
+    let mut trial = used(subject, 40);
+    let before = trial.allocated_bytes();
+    _ = catch_unwind(AssertUnwindSafe(|| trial.reserve(usize::MAX)));
+    assert_eq!(trial.allocated_bytes(), before);
+    trial.finish();
 }
 
 /// `allocated_bytes` has room for the payloads, and `shrink_to_fit` gives that room back.

@@ -7,7 +7,7 @@
 use soonest_core::Priority;
 
 use crate::adaptor::ErasedQueue;
-use crate::model::noise;
+use crate::dice::noise;
 use crate::{Limits, Record, Subject};
 
 /// The events in the queue, where a cliff names no other number.

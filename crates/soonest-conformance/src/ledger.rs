@@ -32,7 +32,7 @@ pub struct Fuse {
     /// Which code panics.
     pub hazard: Hazard,
     /// How many calls of it return first.
-    #[cfg_attr(feature = "arbitrary", arbitrary(with = crate::step::few))]
+    #[cfg_attr(feature = "arbitrary", arbitrary(with = crate::step::burst))]
     pub after: u16,
 }
 

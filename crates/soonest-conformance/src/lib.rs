@@ -1,7 +1,7 @@
 //! The test suite that every [`EventQueue`](soonest_core::EventQueue) passes, soonest's or yours.
 //!
-//! One call of [`suite!`] in a test file gives a queue the named [`cases`], the [`cliffs`] and the
-//! [`random`] runs, as ordinary `#[test]`s:
+//! One call of [`suite!`] in a test file gives a queue the named [`cases`], the [`cliffs`], and
+//! the [`random`] and [`swarm`] runs, as ordinary `#[test]`s:
 //!
 //! ```
 //! # use soonest_heap::HeapQueue as Wheel;
@@ -29,19 +29,26 @@
 mod adaptor;
 pub mod cases;
 pub mod cliffs;
+mod dice;
+pub mod exhaustive;
+mod handles;
 mod ledger;
 mod model;
 pub mod payload;
+#[cfg(not(target_os = "unknown"))]
 pub mod random;
 mod step;
 mod subject;
 mod suite;
+pub mod swarm;
 mod time;
 pub mod traits;
 mod trial;
 
 pub use ledger::{Fuse, Hazard};
 pub use model::{Model, Record};
+#[doc(hidden)]
+pub use soonest_agenda::Agenda;
 pub use step::{Batch, Level, Shape, Step, When};
 pub use subject::{Recipe, Subject};
 #[doc(hidden)]

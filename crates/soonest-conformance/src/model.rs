@@ -2,6 +2,8 @@ use std::collections::BTreeSet;
 
 use soonest_core::Priority;
 
+use crate::dice::scramble;
+
 /// An event with its types erased. Records sort in the order of removal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Record {
@@ -33,16 +35,3 @@ impl Record {
 /// assert!(model.into_iter().eq([urgent, tied[0], tied[1], late]));
 /// ```
 pub type Model = BTreeSet<Record>;
-
-/// SplitMix64: the same number always gives the same random-looking bits.
-pub(crate) fn scramble(number: u64) -> u64 {
-    let mut bits = number.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
-}
-
-/// A random-looking number of at most `bits` bits.
-pub(crate) fn noise(number: u64, bits: u8) -> u64 {
-    scramble(number).unbounded_shr(64u32.saturating_sub(bits.into()))
-}

@@ -1,4 +1,4 @@
-//! Random runs of [`Step`]s against the model.
+//! Short random runs of [`Step`]s against the model, with planted panics and refused events.
 //!
 //! They are the same every time. Set `PROPTEST_RNG_SEED` to a number for others, and
 //! `PROPTEST_CASES` for more.
@@ -54,6 +54,8 @@ fn step() -> impl Strategy<Value = Step> {
         8 => count().prop_map(Step::Remove),
         12 => batch().prop_map(Step::Fill),
         8 => batch().prop_map(Step::Hold),
+        4 => (count(), bits()).prop_map(|(count, bits)| Step::Cancel(count, bits)),
+        4 => (batch(), bits()).prop_map(|(batch, bits)| Step::Reschedule(batch, bits)),
         14 => rare.boxed(),
         1 => fuse().prop_map(Step::Clear),
     ]
@@ -62,9 +64,9 @@ fn step() -> impl Strategy<Value = Step> {
 fn when() -> BoxedStrategy<When> {
     let nudge = || -2..=2i8;
     prop_oneof![
-        4 => Just(When::After(0, 0)),
-        8 => (any::<u8>(), bits()).prop_map(|(ticks, shift)| When::After(ticks, shift)),
-        4 => (any::<u8>(), bits()).prop_map(|(ticks, shift)| When::Before(ticks, shift)),
+        4 => Just(When::After(0)),
+        8 => magnitude().prop_map(When::After),
+        4 => magnitude().prop_map(When::Before),
         6 => (bits(), nudge()).prop_map(|(place, ticks)| When::Beside(place, ticks)),
         2 => nudge().prop_map(When::BesideLast),
         2 => (0..64u8, nudge()).prop_map(|(power, ticks)| When::PowerOfTwo(power, ticks)),
@@ -86,14 +88,17 @@ fn level() -> impl Strategy<Value = Level> {
 }
 
 fn batch() -> BoxedStrategy<Batch> {
-    let shapes = &[Shape::Uniform, Shape::Skewed, Shape::Ascending, Shape::Descending];
-    (count(), when(), prop::sample::select(shapes), bits(), option::of(bits()))
-        .prop_map(|(count, from, shape, time_bits, priority_bits)| Batch {
+    let times = (magnitude(), prop_oneof![Just(1), magnitude()]);
+    let priorities = (prop_oneof![Just(u32::MAX), 0..4u32], prop_oneof![Just(1), magnitude()]);
+    (count(), when(), prop::sample::select(&Shape::ALL), times, priorities)
+        .prop_map(|(count, from, shape, (times, tick), (first_priority, priorities))| Batch {
             count,
             from,
             shape,
-            time_bits,
-            priority_bits,
+            times,
+            tick,
+            first_priority,
+            priorities,
         })
         .boxed()
 }
@@ -106,6 +111,11 @@ fn fuse() -> impl Strategy<Value = Option<Fuse>> {
 /// Mostly a few, and now and then enough to cross a backend's larger thresholds.
 fn count() -> impl Strategy<Value = u16> {
     prop_oneof![12 => 0..12u16, 8 => 0..100u16, 1 => 0..1_500u16]
+}
+
+/// A number of any order of magnitude, and mostly a small one.
+fn magnitude() -> impl Strategy<Value = u64> {
+    (0..4u64, bits()).prop_map(|(number, shift)| number << (shift % 64))
 }
 
 /// Mostly a small number, so that times crowd and tie.

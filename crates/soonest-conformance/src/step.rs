@@ -5,8 +5,8 @@
 
 use soonest_core::{Priority, TimeError};
 
-use crate::model::noise;
-use crate::{Fuse, Moment, Trial};
+use crate::dice::{Dice, noise};
+use crate::{Fuse, Moment, Record, Trial};
 
 /// Something to do to a queue.
 #[derive(Clone, Copy, Debug)]
@@ -16,16 +16,21 @@ pub enum Step {
     Add(When, Level),
     /// Adds several events.
     Fill(Batch),
-    /// Adds several events, and removes the first before each.
+    /// Adds several events, and removes the first after each.
     Hold(Batch),
     /// Calls `remove_first`.
     RemoveFirst,
     /// Calls `remove_first` this many times.
-    Remove(#[cfg_attr(feature = "arbitrary", arbitrary(with = few))] u16),
+    Remove(#[cfg_attr(feature = "arbitrary", arbitrary(with = burst))] u16),
     /// Calls `remove_first_if` with a closure that gives this answer.
     RemoveFirstIf(bool, Option<Fuse>),
     /// Calls `remove_due`.
     RemoveDue(When),
+    /// Cancels this many events of an agenda, chosen among the latest adds. The second number
+    /// (modulo 33) is the bits in how many adds back each may lie.
+    Cancel(#[cfg_attr(feature = "arbitrary", arbitrary(with = burst))] u16, u8),
+    /// Moves events of an agenda, chosen in the same way, to the times and priorities of a batch.
+    Reschedule(Batch, u8),
     /// Calls `retain` to keep about this many in 256 of the events, from all over the queue.
     Thin(u8, Option<Fuse>),
     /// Calls `retain` to keep the events up to a time or, if true, those after it.
@@ -33,7 +38,7 @@ pub enum Step {
     /// Calls `clear`.
     Clear(Option<Fuse>),
     /// Calls `reserve`.
-    Reserve(#[cfg_attr(feature = "arbitrary", arbitrary(with = few))] u16),
+    Reserve(#[cfg_attr(feature = "arbitrary", arbitrary(with = burst))] u16),
     /// Calls `shrink_to_fit`.
     ShrinkToFit,
     /// Goes on with a [clone](Trial::fork), and drops the original.
@@ -46,10 +51,10 @@ pub enum Step {
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
 pub enum When {
-    /// The last removed time, plus the first number shifted left by the second (modulo 64).
-    After(u8, u8),
-    /// The last removed time, less the first number shifted left by the second (modulo 64).
-    Before(u8, u8),
+    /// This many ticks after the last removed time.
+    After(#[cfg_attr(feature = "arbitrary", arbitrary(with = magnitude))] u64),
+    /// This many ticks before the last removed time.
+    Before(#[cfg_attr(feature = "arbitrary", arbitrary(with = magnitude))] u64),
     /// The time of the event at this place in the order, or of the last, plus a few ticks.
     Beside(u8, i8),
     /// The time of the last event, plus a few ticks.
@@ -89,16 +94,24 @@ pub enum Level {
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
 pub struct Batch {
     /// How many.
-    #[cfg_attr(feature = "arbitrary", arbitrary(with = few))]
+    #[cfg_attr(feature = "arbitrary", arbitrary(with = burst))]
     pub count: u16,
     /// Where their times begin.
     pub from: When,
     /// How their times follow each other.
     pub shape: Shape,
-    /// The random bits (modulo 65) in each time's offset. With none, all tie.
-    pub time_bits: u8,
-    /// The random bits (modulo 33) in each priority, if they have priorities.
-    pub priority_bits: Option<u8>,
+    /// How many distinct offsets their times have. With one or none, all tie.
+    #[cfg_attr(feature = "arbitrary", arbitrary(with = magnitude))]
+    pub times: u64,
+    /// The keys from one offset to the next.
+    #[cfg_attr(feature = "arbitrary", arbitrary(with = magnitude))]
+    pub tick: u64,
+    /// Where their priorities begin. After the lowest priority they wrap round to zero.
+    #[cfg_attr(feature = "arbitrary", arbitrary(with = priority))]
+    pub first_priority: Priority,
+    /// How many distinct priorities they have.
+    #[cfg_attr(feature = "arbitrary", arbitrary(with = magnitude))]
+    pub priorities: u64,
 }
 
 /// How the times of a [`Batch`] follow each other.
@@ -115,23 +128,66 @@ pub enum Shape {
     Descending,
 }
 
-/// A count that one byte of a fuzzer's input decides. Under fuzzing, thresholds are small too.
+impl Shape {
+    pub(crate) const ALL: [Self; 4] =
+        [Self::Uniform, Self::Skewed, Self::Ascending, Self::Descending];
+}
+
+/// A count from one byte of a fuzzer's input: any up to 127, and some up to 8,192.
 #[cfg(feature = "arbitrary")]
-pub(crate) fn few(input: &mut arbitrary::Unstructured<'_>) -> arbitrary::Result<u16> {
-    input.int_in_range(0..=63)
+pub(crate) fn burst(input: &mut arbitrary::Unstructured<'_>) -> arbitrary::Result<u16> {
+    let byte = u16::from(input.arbitrary::<u8>()?);
+    Ok(match byte.checked_sub(128) {
+        None => byte,
+        Some(long) => 128 + long * long * (long / 32 + 1) / 8,
+    })
+}
+
+/// A number of any order of magnitude from one byte, as a float would have it.
+#[cfg(feature = "arbitrary")]
+fn magnitude(input: &mut arbitrary::Unstructured<'_>) -> arbitrary::Result<u64> {
+    let byte = u64::from(input.arbitrary::<u8>()?);
+    Ok((byte % 4) << (byte / 4))
+}
+
+/// A priority from one byte. Zero gives the lowest, which most events have.
+#[cfg(feature = "arbitrary")]
+fn priority(input: &mut arbitrary::Unstructured<'_>) -> arbitrary::Result<Priority> {
+    Ok((magnitude(input)? as Priority).wrapping_sub(1))
 }
 
 impl Trial<'_> {
     /// Takes a step, and then checks the queue's invariants.
     pub fn step(&mut self, step: Step) {
+        self.act(step);
+        self.check_invariants();
+    }
+
+    /// Takes a step. Each operation is checked, and the invariants only now and then.
+    pub(crate) fn act(&mut self, step: Step) {
         match step {
             Step::Add(when, level) => self.add_at_level(self.moment(when), level),
-            Step::Fill(batch) => self.add_batch(batch, false),
-            Step::Hold(batch) => self.add_batch(batch, true),
+            Step::Fill(batch) => self.for_each_of(batch, Self::add_at),
+            Step::Hold(batch) => self.for_each_of(batch, |trial, key, priority| {
+                trial.add_at(key, priority);
+                trial.remove_first();
+            }),
             Step::RemoveFirst => _ = self.remove_first(),
             Step::Remove(count) => _ = (0..count).map_while(|_| self.remove_first()).count(),
             Step::RemoveFirstIf(wanted, fuse) => self.remove_first_if(wanted, fuse),
             Step::RemoveDue(when) => _ = self.remove_due(self.moment(when)),
+            Step::Cancel(count, bits) => {
+                for _ in 0..count {
+                    if let Some(record) = self.recent(bits) {
+                        self.cancel(record);
+                    }
+                }
+            }
+            Step::Reschedule(batch, bits) => self.for_each_of(batch, |trial, key, priority| {
+                if let Some(record) = trial.recent(bits) {
+                    trial.reschedule(record, key, priority);
+                }
+            }),
             Step::Thin(share, fuse) => {
                 let salt = u64::from(self.adds());
                 self.retain(&|record| noise(record.digest() ^ salt, 8) < share.into(), fuse);
@@ -150,7 +206,6 @@ impl Trial<'_> {
             }
             Step::Inspect => self.inspect(),
         }
-        self.check_invariants();
     }
 
     fn add_at_level(&mut self, time: Moment, level: Level) {
@@ -165,26 +220,35 @@ impl Trial<'_> {
         }
     }
 
-    fn add_batch(&mut self, batch: Batch, remove_before_each: bool) {
-        let bits = batch.time_bits % 65;
+    /// Calls `add` for the lowest priority, and `add_with_priority` for any other.
+    fn add_at(&mut self, key: u64, priority: Priority) {
+        self.add(key, Some(priority).filter(|&priority| priority != Priority::MAX));
+    }
+
+    /// Calls `act` with the key and the priority of each event of a batch.
+    fn for_each_of(&mut self, batch: Batch, mut act: impl FnMut(&mut Self, u64, Priority)) {
+        let mut dice = Dice::new(self.operations());
         let mut key = self.key(batch.from);
         for _ in 0..batch.count {
-            if remove_before_each {
-                self.remove_first();
-            }
-            let seed = u64::from(self.adds());
-            let offset = noise(seed, bits);
+            let ticks = match batch.shape {
+                Shape::Skewed => dice.magnitude(batch.times) - 1,
+                _ => dice.below(batch.times),
+            };
+            let offset = ticks.saturating_mul(batch.tick);
             key = match batch.shape {
-                Shape::Uniform => self.key(batch.from).saturating_add(offset),
-                Shape::Skewed => {
-                    let shift = noise(seed << 32, 16) as u32 % (u32::from(bits) + 1);
-                    self.key(batch.from).saturating_add(offset.unbounded_shr(shift))
-                }
+                Shape::Uniform | Shape::Skewed => self.key(batch.from).saturating_add(offset),
                 Shape::Ascending => key.saturating_add(offset),
                 Shape::Descending => key.saturating_sub(offset),
             };
-            self.add(key, batch.priority_bits.map(|bits| noise(!seed, bits % 33) as Priority));
+            let above_first = dice.below(batch.priorities) as Priority;
+            act(self, key, batch.first_priority.wrapping_add(above_first));
         }
+    }
+
+    /// A pending event, at or near one of the latest 2^`bits` that were added.
+    fn recent(&self, bits: u8) -> Option<Record> {
+        let back = noise(self.operations(), bits % 33) as u32;
+        self.pending_near(self.adds().saturating_sub(back).saturating_sub(1))
     }
 
     /// The key within the limits that is nearest to `when`.
@@ -195,16 +259,15 @@ impl Trial<'_> {
     fn moment(&self, when: When) -> Moment {
         let (limits, now, model) = (self.limits(), self.now(), self.model());
         let last = || model.last().map_or(now, |last| last.key);
-        let shifted = |ticks: u8, shift: u8| u64::from(ticks) << (shift % 64);
         let nudged = |key: u64, ticks: i8| key.saturating_add_signed(ticks.into());
         let key = match when {
-            When::After(ticks, shift) => now.saturating_add(shifted(ticks, shift)),
-            When::Before(ticks, shift) => now.saturating_sub(shifted(ticks, shift)),
+            When::After(ticks) => now.saturating_add(ticks),
+            When::Before(ticks) => now.saturating_sub(ticks),
             When::Beside(place, ticks) => {
                 nudged(model.iter().nth(place.into()).map_or_else(last, |event| event.key), ticks)
             }
             When::BesideLast(ticks) => nudged(last(), ticks),
-            When::PowerOfTwo(power, ticks) => nudged(shifted(1, power), ticks),
+            When::PowerOfTwo(power, ticks) => nudged(1 << (power % 64), ticks),
             When::Earliest(ticks) => limits.at(ticks.into()),
             When::Anywhere(part) => limits.between(part),
             When::Limit(ticks) => return Ok(nudged(limits.max_key, ticks).max(limits.min_key)),

@@ -1,9 +1,13 @@
+//! A kind of queue under test, and the recipe that makes one.
+
 use std::any::type_name;
 use std::fmt;
 
+use soonest_agenda::{Agenda, Ticket};
 use soonest_core::EventQueue;
 
 use crate::adaptor::{Adaptor, ErasedQueue};
+use crate::handles::HandleCalls;
 use crate::payload::Payload;
 use crate::{Record, TestTime};
 
@@ -15,6 +19,7 @@ pub struct Recipe<Q> {
     pub(crate) new: fn() -> Q,
     pub(crate) check_invariants: fn(&Q),
     pub(crate) cloning: Option<Cloning<Q>>,
+    pub(crate) handle_calls: Option<HandleCalls<Q>>,
 }
 
 pub(crate) struct Cloning<Q> {
@@ -31,7 +36,7 @@ where
     where
         Q: EventQueue<Payload = P, Time = K>,
     {
-        Self { new, check_invariants: |_| {}, cloning: None }
+        Self { new, check_invariants: |_| {}, cloning: None, handle_calls: None }
     }
 
     /// Has `check` look at the queue after each step. It should panic if something is amiss.
@@ -55,8 +60,21 @@ where
             name: type_name::<Q>(),
             payload_size: size_of::<Q::Payload>(),
             counts_drops: std::mem::needs_drop::<Q::Payload>(),
-            new: Box::new(move || Box::new(Adaptor { queue: (self.new)(), recipe: self })),
+            has_handles: self.handle_calls.is_some(),
+            new: Box::new(move || Box::new(Adaptor::new((self.new)(), self))),
         }
+    }
+}
+
+impl<P: Payload, Q> Recipe<Agenda<P, Q>>
+where
+    Q: EventQueue<Payload = Ticket, Time: TestTime> + 'static,
+{
+    /// Lets steps cancel and reschedule the agenda's events, and checks its invariants.
+    #[must_use]
+    pub fn with_handles(self) -> Self {
+        let handle_calls = Some(HandleCalls::of_agenda());
+        Self { handle_calls, check_invariants: Agenda::check_invariants, ..self }
     }
 }
 
@@ -88,6 +106,7 @@ pub struct Subject {
     name: &'static str,
     pub(crate) payload_size: usize,
     pub(crate) counts_drops: bool,
+    pub(crate) has_handles: bool,
     pub(crate) new: Box<dyn Fn() -> Box<dyn ErasedQueue>>,
 }
 

@@ -23,8 +23,9 @@
 /// | `traits` | The standard traits that the queue has, of those above. Each brings its own cases. |
 /// | `only_if` | A condition, such as a CPU feature. Where it is false the tests say so and pass. |
 ///
-/// The [cases](crate::cases) and [random runs](crate::random) use each of these pairs of
-/// [payload](crate::payload) and time, and the [cliffs](crate::cliffs) the first.
+/// The [cases](crate::cases), the [random runs](crate::random) and the [swarms](crate::swarm) use
+/// each of these pairs of [payload](crate::payload) and time, and the [cliffs](crate::cliffs) the
+/// first.
 ///
 /// | Payload | Time |
 /// |---|---|
@@ -33,6 +34,7 @@
 /// | `Large` | `f64` |
 /// | `OverAligned` | `Duration` |
 /// | `ZeroSized` | `f32` |
+/// | `Counted`, in an agenda over the queue | `u64` |
 #[macro_export]
 macro_rules! suite {
     (
@@ -78,6 +80,8 @@ macro_rules! suite {
                 ties_keep_their_order_around_another_event
                 ties_keep_their_order_as_their_time_nears
                 ties_keep_their_order_behind_an_urgent_burst
+                ties_keep_their_order_when_the_first_are_cancelled
+                agents_wake_in_turn_among_urgent_events
                 a_time_in_the_past_comes_first
                 a_burst_before_a_crowd_keeps_its_order
                 times_cross_every_power_of_two
@@ -89,6 +93,7 @@ macro_rules! suite {
                 remove_first_if_asks_about_the_first
                 retain_keeps_the_order
                 reserving_and_shrinking_keep_the_order
+                an_impossible_reserve_changes_nothing
                 memory_is_counted_and_given_back
                 a_cleared_queue_starts_afresh
                 dropping_the_queue_drops_each_payload
@@ -97,6 +102,7 @@ macro_rules! suite {
                 a_panic_while_the_queue_is_dropped_leaks_nothing
             );
             $crate::__suite!(@tests random, usize::MAX; random_steps_agree_with_the_model);
+            $crate::__suite!(@tests swarm, usize::MAX; swarms_agree_with_the_model);
 
             mod cliffs {
                 use super::{conformance_applies, conformance_subjects};
@@ -118,6 +124,40 @@ macro_rules! suite {
     };
 }
 
+/// Makes the unit tests of one of soonest's backends, which are built with its thresholds shrunk.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! shrunk_suite {
+    ($Queue:ident) => {
+        mod shrunk {
+            use $crate::payload::Counted;
+            use $crate::{Recipe, Subject, exhaustive, random, swarm};
+
+            use super::$Queue;
+
+            fn subject<P: $crate::payload::Payload>() -> Subject {
+                let recipe = Recipe::of::<P, u64>($Queue::new);
+                recipe.with_invariants($Queue::check_invariants).with_clone().subject()
+            }
+
+            #[test]
+            fn every_sequence_keeps_the_order() {
+                exhaustive::every_sequence_keeps_the_order(&subject::<u32>(), exhaustive::length());
+            }
+
+            #[test]
+            fn random_steps_agree_with_the_model() {
+                random::random_steps_agree_with_the_model(&subject::<Counted>());
+            }
+
+            #[test]
+            fn swarms_agree_with_the_model() {
+                (0..400).for_each(|seed| _ = swarm::run(&subject::<u32>(), seed, 500));
+            }
+        }
+    };
+}
+
 /// The parts of [`suite!`].
 #[doc(hidden)]
 #[macro_export]
@@ -131,8 +171,15 @@ macro_rules! __suite {
             $crate::__suite!(@subject $options $crate::payload::Large; $($time)* f64,),
             $crate::__suite!(@subject $options $crate::payload::OverAligned; $($time)* ::core::time::Duration,),
             $crate::__suite!(@subject $options $crate::payload::ZeroSized; $($time)* f32,),
+            $crate::__suite!(@agenda $options $($time)* u64,),
         ]
     };
+    (@agenda ($queue:expr; $invariants:tt; [$($Trait:ident)*]) $time:ty, $($default:ty,)?) => {{
+        let new = || $crate::Agenda::with_queue($queue);
+        let recipe = $crate::Recipe::of::<$crate::payload::Counted, $time>(new).with_handles();
+        $(let recipe = $crate::__suite!(@with $Trait recipe);)*
+        recipe.subject()
+    }};
     (
         @subject ($queue:expr; [$($invariants:expr)?]; [$($Trait:ident)*])
         $payload:ty; $time:ty, $($default:ty,)?

@@ -6,7 +6,7 @@ use soonest_core::{Event, EventQueue};
 
 use crate::adaptor::owned;
 use crate::cases::{fuses, on_used, scatter};
-use crate::model::noise;
+use crate::dice::noise;
 use crate::payload::Payload;
 use crate::time::key_of;
 use crate::trial::assert_same;

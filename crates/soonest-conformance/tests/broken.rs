@@ -5,7 +5,7 @@ use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use soonest_conformance::payload::Counted;
-use soonest_conformance::{Recipe, Subject, cases, cliffs, random};
+use soonest_conformance::{Recipe, Subject, cases, cliffs, exhaustive, random, swarm};
 use soonest_core::backend::Entry;
 use soonest_core::{AddError, Event, EventQueue, Priority};
 
@@ -14,6 +14,8 @@ enum Fault {
     None,
     /// The newest of a tie comes first.
     UnstableTies,
+    /// The same, but only for an event that is due at once, in a queue of thousands.
+    ShufflesCrowdedTies,
     /// Ties are numbered in 16 bits.
     WrappingCounter,
     /// The hundredth event is dropped.
@@ -49,6 +51,7 @@ impl<T> EventQueue for Broken<T> {
         let (mut key, mut priority, mut ticket) = (entry.key, entry.priority, self.adds);
         match self.fault {
             Fault::UnstableTies => ticket = !ticket,
+            Fault::ShufflesCrowdedTies if key == self.now && self.len() > 3_000 => ticket = !ticket,
             Fault::WrappingCounter => ticket %= 1 << 16,
             Fault::LosesAnEvent if self.adds == 100 => return Ok(()),
             Fault::ClampsThePast => key = key.max(self.now),
@@ -109,6 +112,10 @@ fn verdict(new: fn() -> Broken<Counted>, case: fn(&Subject)) -> String {
         .map_or_else(|| panic.downcast_ref::<String>().unwrap().clone(), |&text| text.into())
 }
 
+fn every_sequence_of_three(subject: &Subject) {
+    exhaustive::every_sequence_keeps_the_order(subject, 3);
+}
+
 macro_rules! rejects {
     ($($name:ident: $fault:ident, $case:path, $says:literal;)*) => {$(
         #[test]
@@ -128,4 +135,6 @@ rejects! {
     a_truncated_priority: NarrowPriorities, cases::every_bit_of_a_priority_counts, "wrong event";
     a_loss_in_a_panic: NotPanicSafe, cases::a_panic_in_retains_closure_leaves_a_working_queue, "a panic lost";
     unstable_ties_at_random: UnstableTies, random::random_steps_agree_with_the_model, "PROPTEST_RNG_SEED";
+    unstable_ties_in_every_sequence: UnstableTies, every_sequence_of_three, "add early";
+    a_crowd_of_ties_in_a_swarm: ShufflesCrowdedTies, swarm::swarms_agree_with_the_model, "wrong";
 }

@@ -112,31 +112,4 @@ impl<T, K: Time> EventQueue for HeapQueue<T, K> {
 soonest_core::impl_queue_traits!(HeapQueue);
 
 #[cfg(test)]
-mod tests {
-    use alloc::vec::Vec;
-
-    use super::*;
-
-    #[test]
-    fn order_holds_while_tickets_run_out() {
-        let mut queue = HeapQueue::new();
-        let mut model = Vec::new();
-        for id in 0..3000_u64 {
-            let time = id * id % 7 + id / 100;
-            queue.add(time, id);
-            model.push(Event::new(time, id));
-            model.sort_by_key(|event| event.time);
-            if id % 9 != 0 {
-                assert_eq!(queue.remove_first(), Some(model.remove(0)));
-            }
-            if id % 101 == 0 {
-                queue.retain(|event| event.payload % 3 != 0);
-                model.retain(|event| event.payload % 3 != 0);
-            }
-            queue.check_invariants();
-            assert_eq!(queue.len(), model.len());
-            assert_eq!(queue.peek(), model.first().map(Event::as_ref));
-            assert!(queue.iter_in_order().eq(model.iter().map(Event::as_ref)));
-        }
-    }
-}
+soonest_conformance::shrunk_suite!(HeapQueue);

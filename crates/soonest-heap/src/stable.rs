@@ -18,11 +18,15 @@
 use core::mem;
 
 use soonest_core::backend::{Entry, Rank, with_len};
+use soonest_core::threshold;
 
 use crate::heap::Heap;
 
 /// How many tickets there are.
-const TICKETS: u64 = if cfg!(any(test, fuzzing)) { 16 } else { u32::MAX as u64 };
+const TICKETS: u64 = threshold!(u32::MAX as u64, [2, 100, 16]);
+
+/// The most entries that can be renumbered with as many tickets left for newcomers.
+const MAX_LEN: u64 = 1 << 31;
 
 #[derive(Clone)]
 pub(crate) struct StableHeap<T> {
@@ -83,7 +87,7 @@ impl<T> StableHeap<T> {
     #[cold]
     fn retire(&mut self) {
         let len = self.current.len() as u64;
-        assert!(len <= 1 << 31, "a heap holds at most 2^31 events");
+        assert!(len <= MAX_LEN, "a heap holds at most 2^31 events");
         mem::swap(&mut self.current, &mut self.retired);
         self.next_set_aside = 0;
         self.next_ticket = len;
@@ -125,6 +129,8 @@ impl<T> StableHeap<T> {
     }
 
     pub(crate) fn reserve(&mut self, additional: usize) {
+        let fits = self.len().checked_add(additional).is_some_and(|len| len as u64 <= MAX_LEN);
+        assert!(fits, "capacity overflow: a heap holds at most 2^31 events");
         self.current.reserve(additional);
     }
 

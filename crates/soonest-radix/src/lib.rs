@@ -141,3 +141,6 @@ impl<T: Clone, K> Clone for RadixQueue<T, K> {
 }
 
 soonest_core::impl_queue_traits!(RadixQueue);
+
+#[cfg(test)]
+soonest_conformance::shrunk_suite!(RadixQueue);

@@ -7,6 +7,7 @@
 mod entry;
 mod iter;
 mod prefetch;
+mod threshold;
 mod traits;
 
 pub use entry::{Entry, Rank, is_due, last_due_key};

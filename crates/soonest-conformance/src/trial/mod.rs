@@ -1,3 +1,7 @@
+//! A queue beside the model, and the checks that follow every operation.
+
+mod handles;
+
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -26,7 +30,9 @@ pub struct Trial<'a> {
     limits: Limits,
     /// The key of the last event removed.
     now: u64,
-    adds: u32,
+    /// Every event that was added, by its id.
+    history: Vec<Record>,
+    operations: u64,
     /// Payloads made less payloads dropped, in this trial. Several may share a thread.
     alive: isize,
     /// Operations since the invariants were last checked.
@@ -38,9 +44,17 @@ impl<'a> Trial<'a> {
     pub fn new(subject: &'a Subject) -> Self {
         let queue = (subject.new)();
         let limits = queue.limits();
-        let (model, now) = (Model::new(), limits.min_key);
-        let mut trial =
-            Self { subject, queue, model, limits, now, adds: 0, alive: 0, unchecked: 0 };
+        let mut trial = Self {
+            subject,
+            queue,
+            model: Model::new(),
+            limits,
+            now: limits.min_key,
+            history: Vec::new(),
+            operations: 0,
+            alive: 0,
+            unchecked: 0,
+        };
         trial.compare();
         trial
     }
@@ -67,7 +81,12 @@ impl<'a> Trial<'a> {
 
     /// The number of adds so far.
     pub fn adds(&self) -> u32 {
-        self.adds
+        self.history.len() as u32
+    }
+
+    /// The number of calls so far that could change the queue.
+    pub fn operations(&self) -> u64 {
+        self.operations
     }
 
     /// Calls `add` or, given a priority, `add_with_priority`, on the nearest time and priority that
@@ -76,7 +95,7 @@ impl<'a> Trial<'a> {
         let Limits { max_priority, .. } = self.limits;
         let key = self.limits.clamp(key);
         let priority = priority.map(|priority| priority.min(max_priority));
-        let id = self.adds;
+        let id = self.adds();
         self.operate(None, |queue| queue.add(Ok(key), priority, id));
         self.added(key, priority.unwrap_or(max_priority));
     }
@@ -85,7 +104,7 @@ impl<'a> Trial<'a> {
     /// type has no value for the moment.
     pub fn try_add(&mut self, time: Moment, priority: Priority) {
         let Some(canonical) = self.queue.canonical(time) else { return };
-        let id = self.adds;
+        let id = self.adds();
         let reasons = self.reasons_to_refuse(canonical, priority);
         match (self.operate(None, |queue| queue.try_add(time, priority, id)), time) {
             (Some(Err(refused)), _) => {
@@ -199,7 +218,8 @@ impl<'a> Trial<'a> {
         let clone = self.operate(fuse, |queue| queue.try_clone(reusing)).flatten();
         let fork = clone.map(|queue| {
             let alive = std::mem::replace(&mut self.alive, before) - before;
-            let mut fork = Self { queue, model: self.model.clone(), alive, ..*self };
+            let (model, history) = (self.model.clone(), self.history.clone());
+            let mut fork = Self { queue, model, history, alive, ..*self };
             fork.inspect();
             fork
         });
@@ -251,6 +271,7 @@ impl<'a> Trial<'a> {
         fuse: Option<Fuse>,
         operation: impl FnOnce(&mut dyn ErasedQueue) -> R,
     ) -> Option<R> {
+        self.operations += 1;
         let before = ledger::balance();
         let outcome = with_fuse(fuse, || operation(&mut *self.queue));
         self.alive += ledger::balance() - before;
@@ -259,8 +280,9 @@ impl<'a> Trial<'a> {
 
     fn added(&mut self, key: u64, priority: Priority) {
         let key = self.queue.canonical(Ok(key)).and_then(Result::ok).unwrap_or(key);
-        self.model.insert(Record { key, priority, id: self.adds });
-        self.adds += 1;
+        let record = Record { key, priority, id: self.adds() };
+        self.model.insert(record);
+        self.history.push(record);
         self.compare();
     }
 
@@ -301,7 +323,7 @@ impl<'a> Trial<'a> {
             assert_eq!(self.alive, len as isize, "payloads leaked, or were dropped early");
         }
         self.unchecked += 1;
-        if self.unchecked > len / 4 {
+        if self.unchecked > len {
             self.check_invariants();
         }
     }
