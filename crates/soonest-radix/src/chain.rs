@@ -130,8 +130,8 @@ impl<T> Chain<T> {
     ) -> *mut Entry<T> {
         let len = self.len;
         if len.is_multiple_of(BLOCK) {
-            on_grow();
             self.grow(pool);
+            on_grow();
         }
         self.len = len + 1;
         // SAFETY: the last block held `len % BLOCK` entries, so that slot is its first free one.
@@ -141,6 +141,7 @@ impl<T> Chain<T> {
     /// Links an empty block in as the last. The caller puts an entry into it at once.
     #[cold]
     fn grow(&mut self, pool: &mut Pool<T>) {
+        debug_assert!(self.len.is_multiple_of(BLOCK), "only a chain with no free slot grows");
         let block = pool.get();
         // SAFETY: the new block is ours, and so is the last if the chain is not empty.
         unsafe {
@@ -165,6 +166,11 @@ impl<T> Chain<T> {
         // which holds `len` entries; if that was also the last, the chain is now empty.
         let block = unsafe {
             let first = (*self.last.as_ptr()).next;
+            debug_assert_eq!(
+                first == self.last,
+                self.len == 0,
+                "the ring has a block too many or few"
+            );
             (*self.last.as_ptr()).next = (*first.as_ptr()).next;
             if self.len > 0 {
                 Block::prefetch((*first.as_ptr()).next);
@@ -208,6 +214,7 @@ impl<'a, T> Cursor<'a, T> {
         // SAFETY: entries are left, so the next block of the borrowed ring holds `len` of them.
         unsafe {
             self.previous = (*self.previous.as_ptr()).next;
+            debug_assert_eq!(self.previous == self.chain.last, self.left == 0, "the ring's length");
             if self.previous != self.chain.last {
                 Block::prefetch((*self.previous.as_ptr()).next);
             }
@@ -264,6 +271,7 @@ unsafe impl<T: Sync> Sync for Batch<T> {}
 impl<T> Batch<T> {
     #[inline]
     pub(crate) fn entries(&self) -> &[Entry<T>] {
+        debug_assert!((1..=BLOCK).contains(&self.len));
         // SAFETY: the batch owns that many entries.
         unsafe { slice::from_raw_parts(Block::entries(self.block), self.len) }
     }
@@ -291,6 +299,8 @@ impl<T> Batch<T> {
     ) -> Spare<T> {
         let Self { block, len } = self;
         mem::forget(self);
+        const { assert!(BLOCK <= u64::BITS as usize, "each slot has a bit") };
+        debug_assert!((1..=BLOCK).contains(&len));
         let held = u64::MAX >> (u64::BITS as usize - len);
         // SAFETY: the batch is forgotten, so the box has one owner. The two sets of slots hold
         // entries and are disjoint, so each entry is read at most once.

@@ -3,7 +3,8 @@
 #![allow(unsafe_code)]
 
 use alloc::vec::Vec;
-use core::mem::{self, MaybeUninit};
+use core::mem::{self, ManuallyDrop, MaybeUninit};
+use core::slice;
 
 use soonest_core::backend::Entry;
 
@@ -75,9 +76,10 @@ impl<T> Rack<T> {
         bucket_of: impl Fn(&Entry<T>) -> usize,
     ) {
         while let Some(batch) = chain.pop_batch() {
-            // SAFETY: draining into `forget` drops no entry.
+            let batch = ManuallyDrop::new(batch);
+            // SAFETY: the batch is not dropped, and draining into `forget` drops no entry.
             unsafe { self.scatter(batch.entries(), &bucket_of) };
-            self.pool.put(batch.drain(mem::forget));
+            self.pool.put(ManuallyDrop::into_inner(batch).drain(mem::forget));
         }
     }
 
@@ -88,12 +90,13 @@ impl<T> Rack<T> {
         entries: &mut Vec<Entry<T>>,
         bucket_of: impl Fn(&Entry<T>) -> usize,
     ) {
-        // SAFETY: a vector of no length drops no entry.
+        let len = entries.len();
+        // SAFETY: a vector of no length drops no entry, and its buffer still holds them.
         unsafe {
-            for block in entries.chunks(BLOCK) {
+            entries.set_len(0);
+            for block in slice::from_raw_parts(entries.as_ptr(), len).chunks(BLOCK) {
                 self.scatter(block, &bucket_of);
             }
-            entries.set_len(0);
         }
     }
 
@@ -104,33 +107,36 @@ impl<T> Rack<T> {
     ///
     /// # Safety
     ///
-    /// The entries are moved: the caller must not use or drop them afterwards.
+    /// The entries are moved: the caller must not use or drop them afterwards, even after a panic.
     #[inline(always)]
     unsafe fn scatter(&mut self, entries: &[Entry<T>], bucket_of: impl Fn(&Entry<T>) -> usize) {
-        /// Turns a panic into an abort, by panicking again.
-        struct Abort;
+        /// Writes the slots that were claimed, also if a failed allocation unwinds.
+        struct Claimed<'a, T> {
+            entries: &'a [Entry<T>],
+            slots: &'a mut [MaybeUninit<*mut Entry<T>>],
+            len: usize,
+        }
 
-        impl Drop for Abort {
+        impl<T> Drop for Claimed<'_, T> {
+            #[inline(always)]
             fn drop(&mut self) {
-                panic!("a radix queue was left with unwritten slots");
+                for (slot, entry) in self.slots[..self.len].iter().zip(self.entries) {
+                    // SAFETY: the first `len` are slots of chains, each claimed for its entry.
+                    unsafe { slot.assume_init().copy_from_nonoverlapping(entry, 1) };
+                }
             }
         }
 
         let mut slots = [MaybeUninit::uninit(); BLOCK];
-        let slots = &mut slots[..entries.len()];
-        let (chains, guard) = (&mut self.chains[..], Abort);
-        // SAFETY: the first loop fills `slots`, and the second writes each claimed slot before any
-        // chain can be used again, since no panic can unwind from between them.
-        unsafe {
-            for (slot, entry) in slots.iter_mut().zip(entries) {
-                let bucket = bucket_of(entry);
-                slot.write(chains[bucket].claim(&mut self.pool, || self.occupied.insert(bucket)));
-            }
-            for (slot, entry) in slots.iter().zip(entries) {
-                slot.assume_init().copy_from_nonoverlapping(entry, 1);
-            }
+        let mut claimed = Claimed { entries, slots: &mut slots[..entries.len()], len: 0 };
+        let chains = &mut self.chains[..];
+        for (slot, entry) in claimed.slots.iter_mut().zip(entries) {
+            let bucket = bucket_of(entry);
+            let on_grow = || self.occupied.insert(bucket);
+            // SAFETY: `claimed` writes the slot before anything else can use the chain.
+            slot.write(unsafe { chains[bucket].claim(&mut self.pool, on_grow) });
+            claimed.len += 1;
         }
-        mem::forget(guard);
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {

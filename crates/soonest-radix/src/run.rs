@@ -38,11 +38,13 @@ impl<T> Run<T> {
 
     #[inline]
     fn slot(&mut self, index: usize) -> *mut Entry<T> {
+        debug_assert!(index <= self.slots.len());
         self.slots.as_mut_ptr().wrapping_add(index).cast()
     }
 
     #[inline]
     pub(crate) fn entries(&self) -> &[Entry<T>] {
+        debug_assert!(self.head <= self.tail && self.tail <= self.slots.len());
         // SAFETY: those slots hold entries.
         unsafe { slice::from_raw_parts(self.slots.as_ptr().add(self.head).cast(), self.len()) }
     }
@@ -85,6 +87,7 @@ impl<T> Run<T> {
         if !self.has_room() {
             self.recentre();
         }
+        debug_assert!(self.has_room());
         let rank = entry.rank();
         // SAFETY: there is an empty slot at each end, and one of them becomes the hole. The middle
         // entry stops either loop, so both stay among the entries. The new entry fills the hole,
@@ -107,6 +110,7 @@ impl<T> Run<T> {
                     hole = hole.sub(1);
                 }
             }
+            debug_assert!((self.slot(self.head)..self.slot(self.tail)).contains(&hole));
             hole.write(entry);
         }
     }
@@ -117,6 +121,7 @@ impl<T> Run<T> {
         let len = self.len();
         self.reserve(3 * len + 8);
         let head = (self.slots.len() - len) / 4;
+        debug_assert!(0 < head && head + len < self.slots.len());
         // SAFETY: the entries move to other slots that exist, which become the ones that hold them.
         unsafe { ptr::copy(self.slot(self.head), self.slot(head), len) };
         (self.head, self.tail) = (head, head + len);

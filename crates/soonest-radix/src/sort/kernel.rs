@@ -53,6 +53,7 @@ impl Kernel {
     }
 
     pub(super) fn places(self, ranks: &Ranks) -> Places {
+        debug_assert!([Some(Self::PORTABLE), Self::avx2(), Self::avx512()].contains(&Some(self)));
         match self.0 {
             // SAFETY: this value was made only after the function's features were detected.
             #[cfg(target_arch = "x86_64")]

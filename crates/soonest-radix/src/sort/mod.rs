@@ -37,12 +37,13 @@ impl<T> Sorter<T> {
         let Ranks { keys, priorities, len } = &mut self.ranks;
         while let Some(batch) = chain.pop_batch() {
             let lanes = *len..*len + batch.entries().len();
-            let lanes = keys[lanes.clone()].iter_mut().zip(&mut priorities[lanes]);
-            for ((key, priority), entry) in lanes.zip(batch.entries()) {
+            let pairs = keys[lanes.clone()].iter_mut().zip(&mut priorities[lanes.clone()]);
+            for ((key, priority), entry) in pairs.zip(batch.entries()) {
                 (*key, *priority) = (entry.key, entry.priority);
             }
-            *len += batch.entries().len();
+            // The push may unwind, and the entries must not be counted unless they are here.
             self.batches.push(batch);
+            *len = lanes.end;
         }
     }
 
@@ -50,17 +51,21 @@ impl<T> Sorter<T> {
     #[inline]
     pub(crate) fn sort_into(&mut self, run: &mut Run<T>, pool: &mut Pool<T>, kernel: Kernel) {
         let places = kernel.places(&self.ranks);
+        // Both are emptied at once, so they agree even if an allocation unwinds.
+        let (len, batches) = (mem::take(&mut self.ranks.len), self.batches.drain(..));
+        debug_assert_eq!(len, batches.as_slice().iter().map(|batch| batch.entries().len()).sum());
+        debug_assert!((0..len as u32).all(|place| places.before[..len].contains(&place)));
         let write = |slots: &mut [MaybeUninit<Entry<T>>]| {
             let mut index = 0;
-            for batch in self.batches.drain(..) {
+            for batch in batches {
                 pool.put(batch.drain(|entry| {
                     slots[places.before[index % LANES] as usize].write(entry);
                     index += 1;
                 }));
             }
         };
-        // SAFETY: the places are distinct, so each of the `len` slots is written.
-        unsafe { run.fill(mem::take(&mut self.ranks.len), write) };
+        // SAFETY: the batches have `len` entries and their places are distinct, so each slot is written.
+        unsafe { run.fill(len, write) };
         if !places.exact {
             finish(run.entries_mut());
         }
