@@ -1,4 +1,4 @@
-//! All four backends against the model, with the plainest payload.
+//! All four backends against the model, by themselves or under an agenda, with the plainest payload.
 
 #![no_main]
 
@@ -6,4 +6,7 @@ mod backends;
 
 use soonest_conformance::Step;
 
-libfuzzer_sys::fuzz_target!(|steps: Vec<Step>| backends::in_lockstep::<u32, u64>(&steps));
+libfuzzer_sys::fuzz_target!(|input: (bool, Vec<Step>)| {
+    let (under_an_agenda, steps) = input;
+    backends::in_lockstep::<u32, u64>(&steps, under_an_agenda);
+});

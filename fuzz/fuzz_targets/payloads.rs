@@ -20,8 +20,8 @@ enum Input {
 }
 
 libfuzzer_sys::fuzz_target!(|input: Input| match input {
-    Input::Owning(steps) => backends::in_lockstep::<Box<Counted>, f64>(&steps),
-    Input::Large(steps) => backends::in_lockstep::<Large, i64>(&steps),
+    Input::Owning(steps) => backends::in_lockstep::<Box<Counted>, f64>(&steps, false),
+    Input::Large(steps) => backends::in_lockstep::<Large, i64>(&steps, false),
     Input::Lying(moves) => {
         play::<soonest_radix::RadixQueue<_, _>>(&moves);
         play::<soonest_calendar::CalendarQueue<_, _>>(&moves);
