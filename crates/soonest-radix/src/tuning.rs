@@ -31,7 +31,7 @@ pub(crate) const RUN_MAX: usize = threshold!(80, [2, 10, 6]);
 
 /// The same for a run that grows at its front, which moves nothing. Descending adds were three
 /// times slower when held to `RUN_MAX`.
-pub(crate) const STACK_MAX: usize = threshold!(4096, [3, 64, 7]);
+pub(crate) const STACK_MAX: usize = threshold!(4096, [2, 64, 7]);
 
 /// A queue that has shrunk to this many entries is only a run again. Buckets win from about 40.
 pub(crate) const SMALL: usize = threshold!(32, [1, 4, 12]);
