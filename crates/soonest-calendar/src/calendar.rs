@@ -14,12 +14,13 @@
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
+use soonest_core::TryReserveError;
 use soonest_core::backend::Entry;
 
-use crate::pool::Pool;
-use crate::stub::Stub;
+use crate::pool::{Entries, Pool};
+use crate::sort_key::SortKey;
 use crate::today::Today;
-use crate::tuning::{Ledger, Verdict, days_for, lens_for, sampled_width};
+use crate::tuning::{Tally, Verdict, days_for, lens_for, sampled_width};
 use crate::year::{PAGE, Width, Year};
 
 #[derive(Clone)]
@@ -31,7 +32,9 @@ pub(crate) struct Calendar<T> {
     year: Year,
     /// The numbers of events that the year suits.
     lens: RangeInclusive<usize>,
-    ledger: Ledger,
+    tally: Tally,
+    /// The events that the user has made room for. Shrinking by itself keeps that much.
+    reserved: usize,
 }
 
 impl<T> Calendar<T> {
@@ -42,7 +45,8 @@ impl<T> Calendar<T> {
             horizon: u64::MAX,
             year: Year::new(),
             lens: lens_for(0),
-            ledger: Ledger::new(0),
+            tally: Tally::new(0),
+            reserved: 0,
         }
     }
 
@@ -57,21 +61,31 @@ impl<T> Calendar<T> {
     }
 
     #[inline]
+    pub(crate) fn first_mut(&mut self) -> Option<Entry<&mut T>> {
+        self.pool.get_mut(self.today.first()?.slot)
+    }
+
+    #[inline]
+    pub(crate) fn upcoming(&self) -> impl Iterator<Item = Entry<&T>> {
+        self.today.upcoming().filter_map(|event| self.pool.get(event.slot))
+    }
+
+    #[inline]
     pub(crate) fn push(&mut self, entry: Entry<T>) {
-        let stub = self.pool.insert(entry);
+        let event = self.pool.insert(entry);
         if self.len() > *self.lens.end() {
             self.resize();
-        } else if stub.key > self.horizon {
-            self.year.file(stub.key, stub.slot, &mut self.pool);
+        } else if event.key > self.horizon {
+            self.year.file(event.key, event.slot, &mut self.pool);
         } else {
-            self.push_today(stub);
+            self.push_today(event);
         }
     }
 
     #[inline(never)]
-    fn push_today(&mut self, stub: Stub) {
-        self.ledger.waste.crowding += self.today.push(stub);
-        if self.ledger.review_is_due(self.len()) {
+    fn push_today(&mut self, event: SortKey) {
+        self.tally.waste.crowding += self.today.push(event);
+        if self.tally.review_is_due(self.len()) {
             self.review();
         }
     }
@@ -79,10 +93,10 @@ impl<T> Calendar<T> {
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<Entry<T>> {
         let first = self.pool.remove(self.today.pop()?);
-        self.ledger.removals += 1;
+        self.tally.removals += 1;
         if self.len() < *self.lens.start() {
             self.resize();
-            self.shrink_to(8 * self.len().max(PAGE));
+            self.shrink_to(self.reserved.max(8 * self.len().max(PAGE)));
         } else if self.today.is_empty() && self.len() > 0 {
             self.next_day();
         }
@@ -92,14 +106,14 @@ impl<T> Calendar<T> {
     #[inline(never)]
     fn next_day(&mut self) {
         self.open(self.horizon + 1);
-        if self.ledger.review_is_due(self.len()) {
+        if self.tally.review_is_due(self.len()) {
             self.review();
         }
     }
 
     fn open(&mut self, from: u64) {
         self.today.replace(|run| {
-            self.horizon = self.year.open(from, &mut self.pool, run, &mut self.ledger.waste);
+            self.horizon = self.year.open(from, &mut self.pool, run, &mut self.tally.waste);
         });
     }
 
@@ -113,14 +127,14 @@ impl<T> Calendar<T> {
         if days > 0 {
             // Today reached far ahead for a lone event, and now takes in all that is added before it.
             let overshot = width.day_of(self.horizon) - width.day_of(first_key) > PAGE as u64;
-            match self.ledger.review(first_key, self.len(), days, width) {
+            match self.tally.review(first_key, self.len(), days, width) {
                 Verdict::Keep => {}
                 Verdict::Resample => self.resize(),
                 Verdict::Use(better) if better != width || overshot => self.rebuild(days, better),
                 Verdict::Use(_) => {}
             }
         }
-        self.ledger = Ledger::new(first_key);
+        self.tally = Tally::new(first_key);
     }
 
     #[cold]
@@ -129,7 +143,7 @@ impl<T> Calendar<T> {
         let days = days_for(self.len());
         let width = if days > 0 { sampled_width(&self.pool, days) } else { self.year.width() };
         self.rebuild(days, width);
-        self.ledger = Ledger::new(self.first_key());
+        self.tally = Tally::new(self.first_key());
     }
 
     fn rebuild(&mut self, days: usize, width: Width) {
@@ -141,20 +155,22 @@ impl<T> Calendar<T> {
         } else {
             self.horizon = u64::MAX;
             self.today.replace(|run| {
-                run.extend(self.pool.stubs());
+                run.extend(self.pool.sort_keys());
                 run.sort_unstable();
             });
         }
     }
 
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Entry<&T>> {
+    pub(crate) fn iter(&self) -> Entries<'_, T> {
         self.pool.entries()
     }
 
     pub(crate) fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Entry<&T>> {
-        let mut stubs: Vec<_> = self.pool.stubs().collect();
-        stubs.sort_unstable();
-        stubs.into_iter().map(|stub| self.pool.get(stub.slot).expect("a stub has an event"))
+        let mut sort_keys: Vec<_> = self.pool.sort_keys().collect();
+        sort_keys.sort_unstable();
+        sort_keys
+            .into_iter()
+            .map(|event| self.pool.get(event.slot).expect("a sort key has an event"))
     }
 
     pub(crate) fn retain(&mut self, keep: impl FnMut(Entry<&T>) -> bool) {
@@ -175,12 +191,15 @@ impl<T> Calendar<T> {
         Rebuild(self).0.pool.reject(keep);
     }
 
-    pub(crate) fn reserve(&mut self, additional: usize) {
-        self.pool.reserve(additional);
+    pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        self.pool.try_reserve(additional)?;
+        self.reserved = self.reserved.max(self.len() + additional);
+        Ok(())
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
         self.resize();
+        self.reserved = 0;
         self.shrink_to(0);
     }
 
@@ -200,12 +219,15 @@ impl<T> Calendar<T> {
         self.year.check_invariants(&self.pool);
         assert!(self.lens.contains(&self.len()), "the year does not suit the size");
         assert_eq!(self.today.is_empty(), self.len() == 0, "the first event is not at hand");
-        assert!(self.today.stubs().all(|stub| stub.key <= self.horizon), "today ends too soon");
-        let mut filed: Vec<_> = self.year.stubs(&self.pool).collect();
-        assert!(filed.iter().all(|stub| stub.key > self.horizon), "an event was left behind");
-        filed.extend(self.today.stubs());
-        filed.sort_unstable_by_key(|stub| stub.slot);
-        assert!(filed.into_iter().eq(self.pool.stubs()), "an event is lost or filed twice");
+        assert!(
+            self.today.sort_keys().all(|event| event.key <= self.horizon),
+            "today ends too soon"
+        );
+        let mut filed: Vec<_> = self.year.sort_keys(&self.pool).collect();
+        assert!(filed.iter().all(|event| event.key > self.horizon), "an event was left behind");
+        filed.extend(self.today.sort_keys());
+        filed.sort_unstable_by_key(|event| event.slot);
+        assert!(filed.into_iter().eq(self.pool.sort_keys()), "an event is lost or filed twice");
     }
 }
 

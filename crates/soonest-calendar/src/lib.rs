@@ -8,26 +8,30 @@ extern crate alloc;
 
 mod calendar;
 mod pool;
-mod stub;
+mod sort_key;
 mod today;
 mod tuning;
 mod year;
 
 use core::marker::PhantomData;
 
-use soonest_core::backend::Entry;
-pub use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority, Refusal, Time, TimeError};
+use soonest_core::backend::{Entry, Events};
+pub use soonest_core::{
+    AddError, Drain, DrainDue, Event, EventQueue, IntoIter, PeekMut, Priority, Refusal, Time,
+    TimeError, TryReserveError,
+};
 
 use crate::calendar::Calendar;
 
 /// An event queue whose adds and removals take O(1) time on average.
 ///
 /// It files events by day, and fits the days to their number and their pace. Where no width of day
-/// suits, an operation takes amortized O(log n). A single call can take O(n), when it refiles.
+/// suits, an operation takes amortized O(log n). A single call can take O(n log n), when it refiles
+/// the events or sorts a crowded day.
 /// Payloads stay where they were put, but for that. It holds up to 2^32 - 1 events.
 ///
 /// ```
-/// use soonest_calendar::{EventQueue, CalendarQueue};
+/// use soonest_calendar::CalendarQueue;
 ///
 /// let mut queue: CalendarQueue<&str> = CalendarQueue::new();
 /// queue.add(20, "arrival");
@@ -91,8 +95,13 @@ impl<T, K: Time> EventQueue for CalendarQueue<T, K> {
         self.calendar.first().map(Entry::into_event)
     }
 
+    #[inline]
+    fn upcoming(&self) -> impl Iterator<Item = Event<&T, K>> {
+        self.calendar.upcoming().map(Entry::into_event)
+    }
+
     fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
-        self.calendar.iter().map(Entry::into_event)
+        self.into_iter()
     }
 
     fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
@@ -103,8 +112,8 @@ impl<T, K: Time> EventQueue for CalendarQueue<T, K> {
         self.calendar.retain(|entry| keep(entry.into_event()));
     }
 
-    fn reserve(&mut self, additional: usize) {
-        self.calendar.reserve(additional);
+    fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        self.calendar.try_reserve(additional)
     }
 
     fn shrink_to_fit(&mut self) {
@@ -116,7 +125,26 @@ impl<T, K: Time> EventQueue for CalendarQueue<T, K> {
     }
 }
 
-soonest_core::impl_queue_traits!(CalendarQueue);
+impl<T, K: Time> PeekMut for CalendarQueue<T, K> {
+    #[inline]
+    fn peek_mut(&mut self) -> Option<Event<&mut T, K>> {
+        self.calendar.first_mut().map(Entry::into_event)
+    }
+}
+
+/// The events of a [`CalendarQueue`], in any order.
+pub type Iter<'a, T, K = u64> = Events<pool::Entries<'a, T>, K>;
+
+impl<'a, T, K: Time> IntoIterator for &'a CalendarQueue<T, K> {
+    type Item = Event<&'a T, K>;
+    type IntoIter = Iter<'a, T, K>;
+
+    fn into_iter(self) -> Iter<'a, T, K> {
+        Events::new(self.len(), self.calendar.iter())
+    }
+}
+
+soonest_core::impl_queue_api!(soonest_calendar::CalendarQueue);
 
 #[cfg(test)]
 soonest_conformance::shrunk_suite!(CalendarQueue);

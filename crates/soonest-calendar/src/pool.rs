@@ -2,14 +2,12 @@
 //! the rest of the calendar moves only slot numbers.
 
 use alloc::vec::Vec;
+use core::slice;
 
-use soonest_core::Priority;
-use soonest_core::backend::{Entry, prefetch, with_len};
+use soonest_core::backend::{Entry, prefetch};
+use soonest_core::{Priority, TryReserveError};
 
-use crate::stub::Stub;
-
-/// The position of a node in the pool.
-pub(crate) type Slot = u32;
+use crate::sort_key::{Slot, SortKey};
 
 /// The slot that ends a list.
 pub(crate) const END: Slot = Slot::MAX;
@@ -17,7 +15,7 @@ pub(crate) const END: Slot = Slot::MAX;
 #[derive(Clone)]
 struct Node<T> {
     key: u64,
-    ticket: u64,
+    seq: u64,
     priority: Priority,
     /// The next node of the same day or, without a payload, the next vacant one.
     next: Slot,
@@ -31,8 +29,8 @@ impl<T> Node<T> {
     }
 
     #[inline]
-    fn stub(&self, slot: Slot) -> Stub {
-        Stub { key: self.key, priority: self.priority, ticket: self.ticket, slot }
+    fn sort_key(&self, slot: Slot) -> SortKey {
+        SortKey { key: self.key, priority: self.priority, seq: self.seq, slot }
     }
 }
 
@@ -42,12 +40,12 @@ pub(crate) struct Pool<T> {
     first_vacant: Slot,
     len: usize,
     /// At an add every nanosecond, this lasts 584 years.
-    next_ticket: u64,
+    next_seq: u64,
 }
 
 impl<T> Pool<T> {
     pub(crate) const fn new() -> Self {
-        Self { nodes: Vec::new(), first_vacant: END, len: 0, next_ticket: 0 }
+        Self { nodes: Vec::new(), first_vacant: END, len: 0, next_seq: 0 }
     }
 
     #[inline]
@@ -56,9 +54,9 @@ impl<T> Pool<T> {
     }
 
     #[inline]
-    pub(crate) fn insert(&mut self, Entry { key, priority, payload }: Entry<T>) -> Stub {
-        let ticket = self.next_ticket;
-        let node = Node { key, ticket, priority, next: END, payload: Some(payload) };
+    pub(crate) fn insert(&mut self, Entry { key, priority, payload }: Entry<T>) -> SortKey {
+        let seq = self.next_seq;
+        let node = Node { key, seq, priority, next: END, payload: Some(payload) };
         let mut slot = self.first_vacant;
         if let Some(vacant) = self.nodes.get_mut(slot as usize) {
             self.first_vacant = vacant.next;
@@ -69,17 +67,17 @@ impl<T> Pool<T> {
             self.nodes.push(node);
         }
         self.len += 1;
-        self.next_ticket += 1;
-        Stub { key, priority, ticket, slot }
+        self.next_seq += 1;
+        SortKey { key, priority, seq, slot }
     }
 
     #[inline]
-    pub(crate) fn remove(&mut self, stub: Stub) -> Option<Entry<T>> {
-        let node = &mut self.nodes[stub.slot as usize];
+    pub(crate) fn remove(&mut self, event: SortKey) -> Option<Entry<T>> {
+        let node = &mut self.nodes[event.slot as usize];
         node.next = self.first_vacant;
-        self.first_vacant = stub.slot;
+        self.first_vacant = event.slot;
         self.len -= 1;
-        Some(Entry { key: stub.key, priority: stub.priority, payload: node.payload.take()? })
+        Some(Entry { key: event.key, priority: event.priority, payload: node.payload.take()? })
     }
 
     #[inline]
@@ -87,10 +85,16 @@ impl<T> Pool<T> {
         self.nodes[slot as usize].entry()
     }
 
-    /// The stub of the event in `slot` and the slot that follows it, or `None` at [`END`].
     #[inline]
-    pub(crate) fn follow(&self, slot: Slot) -> Option<(Stub, Slot)> {
-        self.nodes.get(slot as usize).map(|node| (node.stub(slot), node.next))
+    pub(crate) fn get_mut(&mut self, slot: Slot) -> Option<Entry<&mut T>> {
+        let Node { key, priority, payload, .. } = &mut self.nodes[slot as usize];
+        Some(Entry { key: *key, priority: *priority, payload: payload.as_mut()? })
+    }
+
+    /// The sort key of the event in `slot` and the slot that follows it, or `None` at [`END`].
+    #[inline]
+    pub(crate) fn follow(&self, slot: Slot) -> Option<(SortKey, Slot)> {
+        self.nodes.get(slot as usize).map(|node| (node.sort_key(slot), node.next))
     }
 
     #[inline]
@@ -103,13 +107,13 @@ impl<T> Pool<T> {
         prefetch(self.nodes.as_ptr().wrapping_add(slot as usize));
     }
 
-    pub(crate) fn entries(&self) -> impl ExactSizeIterator<Item = Entry<&T>> {
-        with_len(self.len, self.nodes.iter().filter_map(Node::entry))
+    pub(crate) fn entries(&self) -> Entries<'_, T> {
+        Entries(self.nodes.iter())
     }
 
-    pub(crate) fn stubs(&self) -> impl Iterator<Item = Stub> {
+    pub(crate) fn sort_keys(&self) -> impl Iterator<Item = SortKey> {
         let live = self.nodes.iter().zip(0..).filter(|(node, _)| node.payload.is_some());
-        live.map(|(node, slot)| node.stub(slot))
+        live.map(|(node, slot)| node.sort_key(slot))
     }
 
     /// The key in a slot of a compact pool.
@@ -128,7 +132,7 @@ impl<T> Pool<T> {
         }
     }
 
-    /// Moves the events to the slots `0..len`, which voids all links and stubs.
+    /// Moves the events to the slots `0..len`, which voids all links and sort keys.
     pub(crate) fn compact(&mut self) {
         if self.len < self.nodes.len() {
             self.nodes.retain(|node| node.payload.is_some());
@@ -136,8 +140,9 @@ impl<T> Pool<T> {
         }
     }
 
-    pub(crate) fn reserve(&mut self, additional: usize) {
-        self.nodes.reserve(additional.saturating_sub(self.nodes.len() - self.len));
+    pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        TryReserveError::check(self.len, additional, END.into(), size_of::<Node<T>>())?;
+        Ok(self.nodes.try_reserve(additional.saturating_sub(self.nodes.len() - self.len))?)
     }
 
     pub(crate) fn shrink_to(&mut self, events: usize) {
@@ -148,16 +153,33 @@ impl<T> Pool<T> {
         self.nodes.capacity() * size_of::<Node<T>>()
     }
 
-    /// The stubs on the list that starts at `slot`.
-    pub(crate) fn list(&self, slot: Slot) -> impl Iterator<Item = Stub> {
+    /// The sort keys on the list that starts at `slot`.
+    pub(crate) fn list(&self, slot: Slot) -> impl Iterator<Item = SortKey> {
         let links = core::iter::successors(self.follow(slot), |&(_, next)| self.follow(next));
-        links.map(|(stub, _)| stub)
+        links.map(|(event, _)| event)
     }
 
     pub(crate) fn check_invariants(&self) {
-        assert_eq!(self.stubs().count(), self.len, "the count of events is wrong");
-        assert!(self.stubs().all(|stub| stub.ticket < self.next_ticket), "a ticket is not spent");
-        let vacant = self.list(self.first_vacant).take_while(|stub| self.get(stub.slot).is_none());
+        assert_eq!(self.sort_keys().count(), self.len, "the count of events is wrong");
+        assert!(
+            self.sort_keys().all(|event| event.seq < self.next_seq),
+            "a sequence number is in the future"
+        );
+        let vacant =
+            self.list(self.first_vacant).take_while(|event| self.get(event.slot).is_none());
         assert_eq!(vacant.count(), self.nodes.len() - self.len, "a vacant slot is lost");
+    }
+}
+
+/// The entries of a calendar, in any order.
+#[expect(missing_debug_implementations, reason = "users cannot name it")]
+pub struct Entries<'a, T>(slice::Iter<'a, Node<T>>);
+
+impl<'a, T> Iterator for Entries<'a, T> {
+    type Item = Entry<&'a T>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entry<&'a T>> {
+        self.0.find_map(Node::entry)
     }
 }

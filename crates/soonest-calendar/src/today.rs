@@ -10,7 +10,7 @@
 //! back or near the front, as one without delay does. Any other waits in a binary heap, so a day
 //! costs O(log n) an event however crowded it gets.
 //!
-//! The invariant: **the run ascends, and every latecomer sorts before its last stub.** So the run
+//! The invariant: **the run ascends, and every latecomer sorts before its last sort key.** So the run
 //! is the last to become empty.
 
 use alloc::collections::{BinaryHeap, VecDeque};
@@ -20,15 +20,15 @@ use core::mem;
 
 use soonest_core::threshold;
 
-use crate::stub::Stub;
+use crate::sort_key::SortKey;
 
-/// The most stubs that an add moves aside.
+/// The most sort keys that an add moves aside.
 const REACH: usize = threshold!(32, [2, 4, 9]);
 
 #[derive(Clone)]
 pub(crate) struct Today {
-    run: VecDeque<Stub>,
-    latecomers: BinaryHeap<Reverse<Stub>>,
+    run: VecDeque<SortKey>,
+    latecomers: BinaryHeap<Reverse<SortKey>>,
 }
 
 impl Today {
@@ -42,7 +42,7 @@ impl Today {
     }
 
     #[inline]
-    pub(crate) fn first(&self) -> Option<&Stub> {
+    pub(crate) fn first(&self) -> Option<&SortKey> {
         let first = self.run.front()?;
         match self.latecomers.peek() {
             Some(Reverse(latecomer)) if latecomer < first => Some(latecomer),
@@ -50,8 +50,16 @@ impl Today {
         }
     }
 
+    /// The run as far as the first latecomer, and then that one.
     #[inline]
-    pub(crate) fn pop(&mut self) -> Option<Stub> {
+    pub(crate) fn upcoming(&self) -> impl Iterator<Item = &SortKey> {
+        let latecomer = self.latecomers.peek().map(|Reverse(latecomer)| latecomer);
+        let is_ahead = move |event: &&SortKey| latecomer.is_none_or(|latecomer| *event < latecomer);
+        self.run.iter().take_while(is_ahead).chain(latecomer)
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<SortKey> {
         match self.latecomers.peek() {
             Some(Reverse(latecomer)) if latecomer < self.run.front()? => self.pop_latecomer(),
             _ => self.run.pop_front(),
@@ -59,36 +67,36 @@ impl Today {
     }
 
     #[inline(never)]
-    fn pop_latecomer(&mut self) -> Option<Stub> {
-        self.latecomers.pop().map(|Reverse(stub)| stub)
+    fn pop_latecomer(&mut self) -> Option<SortKey> {
+        self.latecomers.pop().map(|Reverse(event)| event)
     }
 
-    /// Adds a stub, and returns the steps that it took which shorter days might have saved.
+    /// Adds a sort key, and returns the steps that it took which shorter days might have saved.
     #[inline]
-    pub(crate) fn push(&mut self, stub: Stub) -> usize {
-        if self.run.back().is_none_or(|last| *last < stub) {
-            self.run.push_back(stub);
+    pub(crate) fn push(&mut self, event: SortKey) -> usize {
+        if self.run.back().is_none_or(|last| *last < event) {
+            self.run.push_back(event);
             return 0;
         }
-        let avoidable = stub.key != self.run[0].key;
+        let avoidable = event.key != self.run[0].key;
         let mut steps = 0;
-        if self.run.get(REACH).is_some_and(|farthest| *farthest < stub) {
-            self.latecomers.push(Reverse(stub));
+        if self.run.get(REACH).is_some_and(|farthest| *farthest < event) {
+            self.latecomers.push(Reverse(event));
             steps = REACH;
         } else {
-            self.run.push_front(stub);
-            while self.run[steps + 1] < stub {
+            self.run.push_front(event);
+            while self.run[steps + 1] < event {
                 self.run[steps] = self.run[steps + 1];
                 steps += 1;
             }
-            self.run[steps] = stub;
+            self.run[steps] = event;
         }
         if avoidable { steps } else { 0 }
     }
 
-    /// Forgets all stubs, and lets `fill` write a new run into an empty vector.
+    /// Forgets all sort keys, and lets `fill` write a new run into an empty vector.
     #[inline]
-    pub(crate) fn replace(&mut self, fill: impl FnOnce(&mut Vec<Stub>)) {
+    pub(crate) fn replace(&mut self, fill: impl FnOnce(&mut Vec<SortKey>)) {
         self.latecomers.clear();
         self.run.clear();
         let mut run = mem::take(&mut self.run).into();
@@ -96,7 +104,7 @@ impl Today {
         self.run = run.into();
     }
 
-    pub(crate) fn stubs(&self) -> impl Iterator<Item = Stub> {
+    pub(crate) fn sort_keys(&self) -> impl Iterator<Item = SortKey> {
         self.run.iter().copied().chain(self.latecomers.iter().map(|latecomer| latecomer.0))
     }
 
@@ -106,11 +114,11 @@ impl Today {
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        (self.run.capacity() + self.latecomers.capacity()) * size_of::<Stub>()
+        (self.run.capacity() + self.latecomers.capacity()) * size_of::<SortKey>()
     }
 
     pub(crate) fn check_invariants(&self) {
         assert!(self.run.iter().is_sorted_by(|a, b| a.cmp(b).is_lt()), "the run is out of order");
-        assert!(self.stubs().max() == self.run.back().copied(), "a latecomer is after the run");
+        assert!(self.sort_keys().max() == self.run.back().copied(), "a latecomer is after the run");
     }
 }

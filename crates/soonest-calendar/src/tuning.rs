@@ -11,7 +11,7 @@ use core::ops::RangeInclusive;
 use soonest_core::threshold;
 
 use crate::pool::Pool;
-use crate::year::{PAGE, Width};
+use crate::year::{PAGE, Waste, Width};
 
 /// Fewer events than this need no year: they all belong to today.
 const FEW: usize = PAGE.div_ceil(4) + 1;
@@ -50,18 +50,9 @@ pub(crate) fn sampled_width<T>(pool: &Pool<T>, days: usize) -> Width {
     width_for(u128::from(median) * gaps.len() as u128, len, len, days)
 }
 
-/// Steps that a better width might have saved.
-#[derive(Clone, Copy)]
-pub(crate) struct Waste {
-    /// Spent on empty pages and on events of later years: the days are too narrow.
-    pub(crate) searching: usize,
-    /// Spent on ordering the events of a day: the days are too wide.
-    pub(crate) crowding: usize,
-}
-
 /// What has happened since the last review.
 #[derive(Clone)]
-pub(crate) struct Ledger {
+pub(crate) struct Tally {
     pub(crate) waste: Waste,
     pub(crate) removals: u64,
     /// The first key at the last review.
@@ -76,7 +67,7 @@ pub(crate) enum Verdict {
     Use(Width),
 }
 
-impl Ledger {
+impl Tally {
     pub(crate) const fn new(opening_key: u64) -> Self {
         Self { waste: Waste { searching: 0, crowding: 0 }, removals: 0, opening_key }
     }

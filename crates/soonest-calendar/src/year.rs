@@ -8,9 +8,8 @@ use core::{array, mem};
 
 use soonest_core::threshold;
 
-use crate::pool::{END, Pool, Slot};
-use crate::stub::Stub;
-use crate::tuning::Waste;
+use crate::pool::{END, Pool};
+use crate::sort_key::{Slot, SortKey};
 
 /// The days on a page, whose bits share a word.
 pub(crate) const PAGE: usize = threshold!(64, [4, 8, 4]);
@@ -47,6 +46,15 @@ impl Width {
     fn last_key_of(self, day: u64) -> u64 {
         day << self.0 | !(u64::MAX << self.0)
     }
+}
+
+/// Steps that a better width might have saved.
+#[derive(Clone, Copy)]
+pub(crate) struct Waste {
+    /// Spent on empty pages and on events of later years: the days are too narrow.
+    pub(crate) searching: usize,
+    /// Spent on ordering the events of a day: the days are too wide.
+    pub(crate) crowding: usize,
 }
 
 #[derive(Clone)]
@@ -108,7 +116,7 @@ impl Year {
         &mut self,
         from: u64,
         pool: &mut Pool<T>,
-        run: &mut Vec<Stub>,
+        run: &mut Vec<SortKey>,
         waste: &mut Waste,
     ) -> u64 {
         let batch = BATCH.min(pool.len() / 16 + 1);
@@ -152,17 +160,17 @@ impl Year {
         place: usize,
         horizon: u64,
         pool: &mut Pool<T>,
-        run: &mut Vec<Stub>,
+        run: &mut Vec<SortKey>,
         waste: &mut Waste,
     ) -> u64 {
         let (start, mut least_passed) = (run.len(), u64::MAX);
         let (mut slot, mut later) = (self.heads[place], END);
-        while let Some((stub, next)) = pool.follow(slot) {
-            if stub.key <= horizon {
-                run.push(stub);
+        while let Some((event, next)) = pool.follow(slot) {
+            if event.key <= horizon {
+                run.push(event);
             } else {
                 pool.link(slot, mem::replace(&mut later, slot));
-                least_passed = least_passed.min(stub.key);
+                least_passed = least_passed.min(event.key);
                 waste.searching += 1;
             }
             slot = next;
@@ -192,7 +200,7 @@ impl Year {
         }
     }
 
-    pub(crate) fn stubs<T>(&self, pool: &Pool<T>) -> impl Iterator<Item = Stub> {
+    pub(crate) fn sort_keys<T>(&self, pool: &Pool<T>) -> impl Iterator<Item = SortKey> {
         self.heads.iter().flat_map(|&head| pool.list(head))
     }
 
@@ -209,16 +217,20 @@ impl Year {
         for (place, &head) in self.heads.iter().enumerate() {
             let occupied = self.occupied[place / PAGE] >> (place % PAGE) & 1 == 1;
             assert_eq!(occupied, head != END, "the bit of place {place} is wrong");
-            for stub in pool.list(head) {
-                assert_eq!(self.place_of(self.width.day_of(stub.key)), place, "{stub:?} is astray");
+            for event in pool.list(head) {
+                assert_eq!(
+                    self.place_of(self.width.day_of(event.key)),
+                    place,
+                    "{event:?} is astray"
+                );
             }
         }
     }
 }
 
-/// Sorts a day's stubs, and returns the steps that it took which shorter days might have saved.
+/// Sorts a day's sort keys, and returns the steps that it took which shorter days might have saved.
 #[inline]
-fn sort_day(day: &mut [Stub]) -> usize {
+fn sort_day(day: &mut [SortKey]) -> usize {
     // A list has its newest event first, so ties are in order once it is reversed.
     day.reverse();
     day.sort_unstable();

@@ -6,5 +6,5 @@ soonest_conformance::suite! {
     name: calendar,
     queue: CalendarQueue::new(),
     invariants: CalendarQueue::check_invariants,
-    traits: [Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
+    traits: [Api, Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
 }

@@ -7,8 +7,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use soonest_core::{Priority, TimeError};
 
-use crate::dice::noise;
-use crate::{Fuse, Hazard, Limits, Subject, Trial};
+use crate::rng::noise;
+use crate::{Limits, PlantedPanic, Subject, Trial, UserCode};
 
 /// Sizes on either side of where a backend is likely to change its ways.
 const SIZES: [u16; 6] = [0, 1, 5, 40, 150, 1_100];
@@ -54,8 +54,8 @@ pub(crate) fn scatter(trial: &mut Trial<'_>, count: u16) {
 }
 
 /// Panics at the first of `calls` calls, at the second, halfway and at the last.
-pub(crate) fn fuses(hazard: Hazard, calls: u16) -> [Option<Fuse>; 4] {
-    [0, 1, calls / 2, calls.saturating_sub(1)].map(|after| Some(Fuse { hazard, after }))
+pub(crate) fn planted_panics(code: UserCode, calls: u16) -> [Option<PlantedPanic>; 4] {
+    [0, 1, calls / 2, calls.saturating_sub(1)].map(|after| Some(PlantedPanic { code, after }))
 }
 
 /// Every method works on a queue with no events, new or drained.
@@ -96,7 +96,7 @@ pub fn every_bit_of_a_priority_counts(subject: &Subject) {
 }
 
 /// `add` is `add_with_priority` at `max_priority()`.
-pub fn add_is_at_the_last_level(subject: &Subject) {
+pub fn add_is_at_the_lowest_priority(subject: &Subject) {
     on_empty(subject, |trial, limits| {
         let last = limits.max_priority;
         for priority in [None, Some(last), None, Some(last.saturating_sub(1)), Some(last)] {
@@ -261,7 +261,10 @@ pub fn add_panics_at_what_is_past_a_limit(subject: &Subject) {
     trial.finish();
 }
 
-fn past_each_limit<'a>(trial: &mut Trial<'a>, add: fn(&mut Trial<'a>, crate::Moment, Priority)) {
+fn past_each_limit<'a>(
+    trial: &mut Trial<'a>,
+    add: fn(&mut Trial<'a>, crate::KeyOrError, Priority),
+) {
     let Limits { min_key, max_key, max_priority } = trial.limits();
     for time in KEYLESS.map(Err).into_iter().chain([Ok(max_key.saturating_add(1)), Ok(u64::MAX)]) {
         add(trial, time, 0);
@@ -295,12 +298,39 @@ pub fn remove_due_takes_any_now(subject: &Subject) {
     });
 }
 
+/// `drain` gives the events in order, and drops those that it is not asked for.
+pub fn drain_empties_the_queue_in_order(subject: &Subject) {
+    for most in [0, 3, usize::MAX] {
+        on_used(subject, |trial, _| trial.drain_some(most));
+    }
+}
+
+/// `drain_due` gives the events up to `now` in order, and leaves those that it is not asked for.
+pub fn drain_due_leaves_the_rest(subject: &Subject) {
+    on_used(subject, |trial, _| {
+        for (ticks, most) in [(1 << 20, 0), (1 << 20, 3), (1 << 12, usize::MAX), (0, usize::MAX)] {
+            trial.drain_due(trial.limits().at(ticks), most);
+        }
+    });
+}
+
+/// `append` puts the other queue's events behind their ties, in their own order.
+pub fn appended_events_go_behind_their_ties(subject: &Subject) {
+    for appended in SIZES {
+        on_used(subject, |trial, _| {
+            let pending = trial.model().iter().map(|record| (record.key, record.priority));
+            let events = pending.chain([(0, 0)]).cycle().step_by(7).take(appended.into());
+            trial.append(&events.collect::<Vec<_>>());
+        });
+    }
+}
+
 /// `remove_first_if` shows the first event once, and leaves it if the closure declines or panics.
 pub fn remove_first_if_asks_about_the_first(subject: &Subject) {
     on_used(subject, |trial, size| {
         for _ in 0..size / 2 {
             trial.remove_first_if(false, None);
-            trial.remove_first_if(true, Some(Fuse { hazard: Hazard::Closure, after: 0 }));
+            trial.remove_first_if(true, Some(PlantedPanic { code: UserCode::Closure, after: 0 }));
             trial.remove_first_if(true, None);
         }
     });
@@ -329,11 +359,14 @@ pub fn reserving_and_shrinking_keep_the_order(subject: &Subject) {
     });
 }
 
-/// `reserve(usize::MAX)` panics at once, or is ignored. It does not allocate until memory runs out.
+/// A `reserve` for more than memory holds fails at once, or is ignored. It does not allocate until
+/// the process is killed.
 pub fn an_impossible_reserve_changes_nothing(subject: &Subject) {
     let mut trial = used(subject, 40);
     let before = trial.allocated_bytes();
     _ = catch_unwind(AssertUnwindSafe(|| trial.reserve(usize::MAX)));
+    _ = trial.try_reserve(usize::MAX);
+    _ = trial.try_reserve(usize::MAX >> 16);
     assert_eq!(trial.allocated_bytes(), before);
     trial.finish();
 }
@@ -365,7 +398,10 @@ pub fn dropping_the_queue_drops_each_payload(subject: &Subject) {
 pub fn a_panic_in_retains_closure_leaves_a_working_queue(subject: &Subject) {
     for place in 0..4 {
         on_used(subject, |trial, size| {
-            trial.retain(&|record| record.digest() % 2 == 0, fuses(Hazard::Closure, size)[place]);
+            trial.retain(
+                &|record| record.digest() % 2 == 0,
+                planted_panics(UserCode::Closure, size)[place],
+            );
         });
     }
 }
@@ -374,15 +410,20 @@ pub fn a_panic_in_retains_closure_leaves_a_working_queue(subject: &Subject) {
 pub fn a_panic_in_a_payloads_drop_leaves_a_working_queue(subject: &Subject) {
     for place in 0..4 {
         on_used(subject, |trial, size| {
-            trial.retain(&|record| record.digest() % 2 == 0, fuses(Hazard::Drop, size / 3)[place]);
+            trial.retain(
+                &|record| record.digest() % 2 == 0,
+                planted_panics(UserCode::Drop, size / 3)[place],
+            );
         });
-        on_used(subject, |trial, size| trial.clear(fuses(Hazard::Drop, size)[place]));
+        on_used(subject, |trial, size| trial.clear(planted_panics(UserCode::Drop, size)[place]));
     }
 }
 
 /// A payload's `Drop` panics as the queue is dropped: the others are still dropped, once each.
 pub fn a_panic_while_the_queue_is_dropped_leaks_nothing(subject: &Subject) {
     for size in SIZES {
-        fuses(Hazard::Drop, size).into_iter().for_each(|fuse| used(subject, size).abandon(fuse));
+        planted_panics(UserCode::Drop, size)
+            .into_iter()
+            .for_each(|planted| used(subject, size).abandon(planted));
     }
 }

@@ -6,8 +6,8 @@
 
 use soonest_core::Priority;
 
-use crate::adaptor::ErasedQueue;
-use crate::dice::noise;
+use crate::erased::ErasedQueue;
+use crate::rng::noise;
 use crate::{Limits, Record, Subject};
 
 /// The events in the queue, where a cliff names no other number.
@@ -16,7 +16,7 @@ const CROWD: u64 = 300_000;
 /// Checks the order of removals in O(1) each, where the model would take longer than the queue.
 ///
 /// A removal was wrong if an event that was pending then, and sorts before it, comes out later.
-struct Referee {
+struct OrderChecker {
     queue: Box<dyn ErasedQueue>,
     limits: Limits,
     adds: u32,
@@ -27,7 +27,7 @@ struct Referee {
     peaks: Vec<(Record, u32)>,
 }
 
-impl Referee {
+impl OrderChecker {
     fn new(subject: &Subject) -> Self {
         let queue = (subject.new)();
         Self { limits: queue.limits(), queue, adds: 0, len: 0, digest: 0, peaks: Vec::new() }
@@ -97,70 +97,71 @@ impl Referee {
 
 /// One event lies 2^30 ahead, another at the end of time, and near ones are added after them.
 pub fn near_events_pass_far_ones_at_full_speed(subject: &Subject) {
-    let mut referee = Referee::new(subject);
-    referee.add(1 << 30, Priority::MAX);
-    referee.add(u64::MAX, Priority::MAX);
-    referee.fill(CROWD, 20);
-    referee.hold(CROWD, 20);
-    referee.finish();
+    let mut checker = OrderChecker::new(subject);
+    checker.add(1 << 30, Priority::MAX);
+    checker.add(u64::MAX, Priority::MAX);
+    checker.fill(CROWD, 20);
+    checker.hold(CROWD, 20);
+    checker.finish();
 }
 
 /// The size stays the same while the gaps between events grow a millionfold, and shrink again.
 pub fn speed_recovers_when_the_gaps_change_scale(subject: &Subject) {
-    let mut referee = Referee::new(subject);
-    referee.fill(CROWD, 20);
-    referee.hold(CROWD + CROWD / 2, 40);
+    let mut checker = OrderChecker::new(subject);
+    checker.fill(CROWD, 20);
+    checker.hold(CROWD + CROWD / 2, 40);
     // Short delays alone would only ever move the first event, so the crowd is moved as one.
-    let now = referee.remove();
-    referee.drain_to(1);
-    (0..CROWD).for_each(|_| referee.add(now.saturating_add(referee.noise(20)), Priority::MAX));
-    referee.hold(CROWD, 20);
-    referee.finish();
+    let now = checker.remove();
+    checker.drain_to(1);
+    (0..CROWD).for_each(|_| checker.add(now.saturating_add(checker.noise(20)), Priority::MAX));
+    checker.hold(CROWD, 20);
+    checker.finish();
 }
 
 /// A million events share one time, with random priorities, and more arrive as they drain.
 pub fn a_million_ties_drain_by_priority(subject: &Subject) {
-    let mut referee = Referee::new(subject);
-    let levels = u64::from(referee.limits.max_priority) + 1;
-    let add = |referee: &mut Referee| referee.add(77, (referee.noise(32) % levels) as Priority);
-    (0..1_000_000).for_each(|_| add(&mut referee));
+    let mut checker = OrderChecker::new(subject);
+    let levels = u64::from(checker.limits.max_priority) + 1;
+    let add =
+        |checker: &mut OrderChecker| checker.add(77, (checker.noise(32) % levels) as Priority);
+    (0..1_000_000).for_each(|_| add(&mut checker));
     for _ in 0..CROWD {
-        referee.remove();
-        referee.remove();
-        add(&mut referee);
+        checker.remove();
+        checker.remove();
+        add(&mut checker);
     }
-    referee.finish();
+    checker.finish();
 }
 
 /// Each event is earlier than all before it; then they are added in the past, between removals.
 pub fn adds_at_the_front_and_in_the_past_stay_fast(subject: &Subject) {
-    let mut referee = Referee::new(subject);
-    (0..CROWD).rev().for_each(|place| referee.add((1 << 20) + place, Priority::MAX));
+    let mut checker = OrderChecker::new(subject);
+    (0..CROWD).rev().for_each(|place| checker.add((1 << 20) + place, Priority::MAX));
     for _ in 0..CROWD {
-        referee.remove();
-        referee.fill(2, 20);
+        checker.remove();
+        checker.fill(2, 20);
     }
-    referee.finish();
+    checker.finish();
 }
 
 /// A burst of ten million events drains, and `shrink_to_fit` returns the memory.
 pub fn memory_is_returned_after_a_burst(subject: &Subject) {
     const BURST: usize = 10_000_000;
-    let mut referee = Referee::new(subject);
-    let new = referee.queue.allocated_bytes();
-    (0..BURST).for_each(|ticks| referee.add(ticks as u64, Priority::MAX));
-    let peak = referee.queue.allocated_bytes();
+    let mut checker = OrderChecker::new(subject);
+    let new = checker.queue.allocated_bytes();
+    (0..BURST).for_each(|ticks| checker.add(ticks as u64, Priority::MAX));
+    let peak = checker.queue.allocated_bytes();
     assert!(peak >= BURST * subject.payload_size, "allocated_bytes is too small: {peak}");
 
     for (left, allowance) in [(100, peak / 100), (0, 4096)] {
-        while referee.len > left {
-            referee.remove();
+        while checker.len > left {
+            checker.remove();
         }
-        referee.queue.shrink_to_fit();
-        let kept = referee.queue.allocated_bytes();
+        checker.queue.shrink_to_fit();
+        let kept = checker.queue.allocated_bytes();
         assert!(kept <= new + allowance, "shrink_to_fit kept {kept} bytes for {left} events");
     }
-    referee.finish();
+    checker.finish();
 }
 
 /// Ties that were added 2^17 adds apart keep their order.

@@ -3,7 +3,7 @@
 use soonest_agenda::{Agenda, Handle, Ticket};
 use soonest_core::{EventQueue, Time};
 
-use crate::adaptor::owned;
+use crate::erased::owned;
 use crate::payload::Payload;
 use crate::{Record, TestTime};
 

@@ -26,17 +26,17 @@
 
 #![forbid(unsafe_code)]
 
-mod adaptor;
 pub mod cases;
 pub mod cliffs;
-mod dice;
+mod drop_count;
+mod erased;
 pub mod exhaustive;
 mod handles;
-mod ledger;
 mod model;
 pub mod payload;
 #[cfg(not(target_os = "unknown"))]
 pub mod random;
+mod rng;
 mod step;
 mod subject;
 mod suite;
@@ -45,13 +45,13 @@ mod time;
 pub mod traits;
 mod trial;
 
-pub use ledger::{Fuse, Hazard};
+pub use drop_count::{PlantedPanic, UserCode};
 pub use model::{Model, Record};
 #[doc(hidden)]
 pub use soonest_agenda::Agenda;
-pub use step::{Batch, Level, Shape, Step, When};
+pub use step::{Batch, Shape, Step, When, WhichPriority};
 pub use subject::{Recipe, Subject};
 #[doc(hidden)]
 pub use suite::is_queue_of;
-pub use time::{Limits, Moment, TestTime};
+pub use time::{KeyOrError, Limits, TestTime};
 pub use trial::Trial;

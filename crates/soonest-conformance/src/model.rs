@@ -1,8 +1,10 @@
+//! What every queue is compared with: a sorted set of events.
+
 use std::collections::BTreeSet;
 
 use soonest_core::Priority;
 
-use crate::dice::scramble;
+use crate::rng::scramble;
 
 /// An event with its types erased. Records sort in the order of removal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

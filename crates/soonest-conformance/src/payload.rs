@@ -1,11 +1,11 @@
 //! The payloads that the suite puts in a queue.
 //!
-//! All but `u32` count their drops, and panic in `Drop` or `Clone` when a [`Fuse`](crate::Fuse)
+//! All but `u32` count their drops, and panic in `Drop` or `Clone` when a [`PlantedPanic`](crate::PlantedPanic)
 //! says so.
 
 use std::fmt::Debug;
 
-use crate::ledger::{self, Hazard, Serial};
+use crate::drop_count::{self, Serial, UserCode};
 
 /// A payload that holds the id of its event.
 pub trait Payload: Clone + Debug + 'static {
@@ -62,7 +62,7 @@ pub struct ZeroSized(());
 
 impl Payload for ZeroSized {
     fn new(_: u32) -> Self {
-        ledger::made();
+        drop_count::made();
         Self(())
     }
 
@@ -73,14 +73,14 @@ impl Payload for ZeroSized {
 
 impl Clone for ZeroSized {
     fn clone(&self) -> Self {
-        ledger::pass(Hazard::Clone);
+        drop_count::pass(UserCode::Clone);
         Self::new(0)
     }
 }
 
 impl Drop for ZeroSized {
     fn drop(&mut self) {
-        ledger::dropped();
+        drop_count::dropped();
     }
 }
 

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use proptest::{collection, option};
 
-use crate::{Batch, Fuse, Hazard, Level, Shape, Step, Subject, Trial, When};
+use crate::{Batch, PlantedPanic, Shape, Step, Subject, Trial, UserCode, When, WhichPriority};
 
 /// Runs for each subject, unless `PROPTEST_CASES` says otherwise.
 const RUNS: u32 = 96;
@@ -41,15 +41,20 @@ fn step() -> impl Strategy<Value = Step> {
     let rare = prop_oneof![
         Just(Step::Inspect),
         Just(Step::ShrinkToFit),
+        batch().prop_map(Step::Append),
+        (when(), count()).prop_map(|(now, most)| Step::DrainDue(now, most)),
         count().prop_map(Step::Reserve),
-        (any::<bool>(), fuse()).prop_map(|(wanted, fuse)| Step::RemoveFirstIf(wanted, fuse)),
-        (any::<u8>(), fuse()).prop_map(|(share, fuse)| Step::Thin(share, fuse)),
-        (when(), any::<bool>(), fuse()).prop_map(|(at, later, fuse)| Step::Cut(at, later, fuse)),
-        (any::<Option<u8>>(), fuse()).prop_map(|(reusing, fuse)| Step::Clone(reusing, fuse)),
+        (any::<bool>(), planted())
+            .prop_map(|(wanted, planted)| Step::RemoveFirstIf(wanted, planted)),
+        (any::<u8>(), planted()).prop_map(|(share, planted)| Step::Thin(share, planted)),
+        (when(), any::<bool>(), planted())
+            .prop_map(|(at, later, planted)| Step::Cut(at, later, planted)),
+        (any::<Option<u8>>(), planted())
+            .prop_map(|(reusing, planted)| Step::Clone(reusing, planted)),
     ];
     prop_oneof![
         12 => Just(Step::RemoveFirst),
-        30 => (when(), level()).prop_map(|(when, level)| Step::Add(when, level)),
+        30 => (when(), priority()).prop_map(|(when, which)| Step::Add(when, which)),
         6 => when().prop_map(Step::RemoveDue),
         8 => count().prop_map(Step::Remove),
         12 => batch().prop_map(Step::Fill),
@@ -57,7 +62,7 @@ fn step() -> impl Strategy<Value = Step> {
         4 => (count(), bits()).prop_map(|(count, bits)| Step::Cancel(count, bits)),
         4 => (batch(), bits()).prop_map(|(batch, bits)| Step::Reschedule(batch, bits)),
         14 => rare.boxed(),
-        1 => fuse().prop_map(Step::Clear),
+        1 => planted().prop_map(Step::Clear),
     ]
 }
 
@@ -78,12 +83,12 @@ fn when() -> BoxedStrategy<When> {
     .boxed()
 }
 
-fn level() -> impl Strategy<Value = Level> {
+fn priority() -> impl Strategy<Value = WhichPriority> {
     prop_oneof![
-        4 => Just(Level::Last),
-        4 => (0..4u8).prop_map(Level::Low),
-        1 => (-2..=2i8).prop_map(Level::Limit),
-        1 => any::<u32>().prop_map(Level::Exactly),
+        4 => Just(WhichPriority::Lowest),
+        4 => (0..4u8).prop_map(WhichPriority::Low),
+        1 => (-2..=2i8).prop_map(WhichPriority::Limit),
+        1 => any::<u32>().prop_map(WhichPriority::Exactly),
     ]
 }
 
@@ -103,9 +108,9 @@ fn batch() -> BoxedStrategy<Batch> {
         .boxed()
 }
 
-fn fuse() -> impl Strategy<Value = Option<Fuse>> {
-    let hazard = prop::sample::select(&[Hazard::Closure, Hazard::Drop, Hazard::Clone]);
-    option::of((hazard, count()).prop_map(|(hazard, after)| Fuse { hazard, after }))
+fn planted() -> impl Strategy<Value = Option<PlantedPanic>> {
+    let code = prop::sample::select(&[UserCode::Closure, UserCode::Drop, UserCode::Clone]);
+    option::of((code, count()).prop_map(|(code, after)| PlantedPanic { code, after }))
 }
 
 /// Mostly a few, and now and then enough to cross a backend's larger thresholds.

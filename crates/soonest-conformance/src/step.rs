@@ -5,45 +5,49 @@
 
 use soonest_core::{Priority, TimeError};
 
-use crate::dice::{Dice, noise};
-use crate::{Fuse, Moment, Record, Trial};
+use crate::rng::{Rng, noise};
+use crate::{KeyOrError, PlantedPanic, Record, Trial};
 
 /// Something to do to a queue.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
 pub enum Step {
     /// Adds an event by `add` or `try_add`, which may have to refuse it.
-    Add(When, Level),
+    Add(When, WhichPriority),
     /// Adds several events.
     Fill(Batch),
     /// Adds several events, and removes the first after each.
     Hold(Batch),
+    /// Calls `append` with a queue of several events.
+    Append(Batch),
     /// Calls `remove_first`.
     RemoveFirst,
     /// Calls `remove_first` this many times.
     Remove(#[cfg_attr(feature = "arbitrary", arbitrary(with = burst))] u16),
     /// Calls `remove_first_if` with a closure that gives this answer.
-    RemoveFirstIf(bool, Option<Fuse>),
+    RemoveFirstIf(bool, Option<PlantedPanic>),
     /// Calls `remove_due`.
     RemoveDue(When),
+    /// Takes at most this many events from `drain_due`.
+    DrainDue(When, #[cfg_attr(feature = "arbitrary", arbitrary(with = burst))] u16),
     /// Cancels this many events of an agenda, chosen among the latest adds. The second number
     /// (modulo 33) is the bits in how many adds back each may lie.
     Cancel(#[cfg_attr(feature = "arbitrary", arbitrary(with = burst))] u16, u8),
     /// Moves events of an agenda, chosen in the same way, to the times and priorities of a batch.
     Reschedule(Batch, u8),
     /// Calls `retain` to keep about this many in 256 of the events, from all over the queue.
-    Thin(u8, Option<Fuse>),
+    Thin(u8, Option<PlantedPanic>),
     /// Calls `retain` to keep the events up to a time or, if true, those after it.
-    Cut(When, bool, Option<Fuse>),
+    Cut(When, bool, Option<PlantedPanic>),
     /// Calls `clear`.
-    Clear(Option<Fuse>),
+    Clear(Option<PlantedPanic>),
     /// Calls `reserve`.
     Reserve(#[cfg_attr(feature = "arbitrary", arbitrary(with = burst))] u16),
     /// Calls `shrink_to_fit`.
     ShrinkToFit,
     /// Goes on with a [clone](Trial::fork), and drops the original.
-    Clone(Option<u8>, Option<Fuse>),
-    /// Calls `iter` and `iter_in_order`.
+    Clone(Option<u8>, Option<PlantedPanic>),
+    /// Calls `iter`, `iter_in_order` and `upcoming`.
     Inspect,
 }
 
@@ -78,10 +82,10 @@ pub enum When {
 /// A priority, in terms of the queue's limit.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
-pub enum Level {
+pub enum WhichPriority {
     /// None: the event goes in by `add`.
-    Last,
-    /// This one, or the last if that is lower.
+    Lowest,
+    /// This one, or the lowest that the queue has.
     Low(u8),
     /// The queue's `max_priority` plus a few, which may be past the limit.
     Limit(i8),
@@ -166,15 +170,21 @@ impl Trial<'_> {
     /// Takes a step. Each operation is checked, and the invariants only now and then.
     pub(crate) fn act(&mut self, step: Step) {
         match step {
-            Step::Add(when, level) => self.add_at_level(self.moment(when), level),
+            Step::Add(when, which) => self.add_at_priority(self.moment(when), which),
             Step::Fill(batch) => self.for_each_of(batch, Self::add_at),
             Step::Hold(batch) => self.for_each_of(batch, |trial, key, priority| {
                 trial.add_at(key, priority);
                 trial.remove_first();
             }),
+            Step::Append(batch) => {
+                let mut events = Vec::new();
+                self.for_each_of(batch, |_, key, priority| events.push((key, priority)));
+                self.append(&events);
+            }
+            Step::DrainDue(when, most) => self.drain_due(self.key(when), most.into()),
             Step::RemoveFirst => _ = self.remove_first(),
             Step::Remove(count) => _ = (0..count).map_while(|_| self.remove_first()).count(),
-            Step::RemoveFirstIf(wanted, fuse) => self.remove_first_if(wanted, fuse),
+            Step::RemoveFirstIf(wanted, planted) => self.remove_first_if(wanted, planted),
             Step::RemoveDue(when) => _ = self.remove_due(self.moment(when)),
             Step::Cancel(count, bits) => {
                 for _ in 0..count {
@@ -188,35 +198,37 @@ impl Trial<'_> {
                     trial.reschedule(record, key, priority);
                 }
             }),
-            Step::Thin(share, fuse) => {
+            Step::Thin(share, planted) => {
                 let salt = u64::from(self.adds());
-                self.retain(&|record| noise(record.digest() ^ salt, 8) < share.into(), fuse);
+                self.retain(&|record| noise(record.digest() ^ salt, 8) < share.into(), planted);
             }
-            Step::Cut(when, later, fuse) => {
+            Step::Cut(when, later, planted) => {
                 let cut = self.key(when);
-                self.retain(&|record| (record.key > cut) == later, fuse);
+                self.retain(&|record| (record.key > cut) == later, planted);
             }
-            Step::Clear(fuse) => self.clear(fuse),
+            Step::Clear(planted) => self.clear(planted),
             Step::Reserve(additional) => self.reserve(additional.into()),
             Step::ShrinkToFit => self.shrink_to_fit(),
-            Step::Clone(reusing, fuse) => {
-                if let Some(fork) = self.fork(reusing, fuse) {
-                    std::mem::replace(self, fork).abandon(fuse);
+            Step::Clone(reusing, planted) => {
+                if let Some(fork) = self.fork(reusing, planted) {
+                    std::mem::replace(self, fork).abandon(planted);
                 }
             }
             Step::Inspect => self.inspect(),
         }
     }
 
-    fn add_at_level(&mut self, time: Moment, level: Level) {
+    fn add_at_priority(&mut self, time: KeyOrError, which: WhichPriority) {
         let limits = self.limits();
         let last = limits.max_priority;
-        match (level, time) {
-            (Level::Last, Ok(key)) if key <= limits.max_key => self.add(key, None),
-            (Level::Last, _) => self.try_add(time, last),
-            (Level::Low(priority), _) => self.try_add(time, last.min(priority.into())),
-            (Level::Limit(more), _) => self.try_add(time, last.saturating_add_signed(more.into())),
-            (Level::Exactly(priority), _) => self.try_add(time, priority),
+        match (which, time) {
+            (WhichPriority::Lowest, Ok(key)) if key <= limits.max_key => self.add(key, None),
+            (WhichPriority::Lowest, _) => self.try_add(time, last),
+            (WhichPriority::Low(priority), _) => self.try_add(time, last.min(priority.into())),
+            (WhichPriority::Limit(more), _) => {
+                self.try_add(time, last.saturating_add_signed(more.into()))
+            }
+            (WhichPriority::Exactly(priority), _) => self.try_add(time, priority),
         }
     }
 
@@ -227,12 +239,12 @@ impl Trial<'_> {
 
     /// Calls `act` with the key and the priority of each event of a batch.
     fn for_each_of(&mut self, batch: Batch, mut act: impl FnMut(&mut Self, u64, Priority)) {
-        let mut dice = Dice::new(self.operations());
+        let mut rng = Rng::new(self.operations());
         let mut key = self.key(batch.from);
         for _ in 0..batch.count {
             let ticks = match batch.shape {
-                Shape::Skewed => dice.magnitude(batch.times) - 1,
-                _ => dice.below(batch.times),
+                Shape::Skewed => rng.magnitude(batch.times) - 1,
+                _ => rng.below(batch.times),
             };
             let offset = ticks.saturating_mul(batch.tick);
             key = match batch.shape {
@@ -240,7 +252,7 @@ impl Trial<'_> {
                 Shape::Ascending => key.saturating_add(offset),
                 Shape::Descending => key.saturating_sub(offset),
             };
-            let above_first = dice.below(batch.priorities) as Priority;
+            let above_first = rng.below(batch.priorities) as Priority;
             act(self, key, batch.first_priority.wrapping_add(above_first));
         }
     }
@@ -256,7 +268,7 @@ impl Trial<'_> {
         self.limits().clamp(self.moment(when).unwrap_or(self.now()))
     }
 
-    fn moment(&self, when: When) -> Moment {
+    fn moment(&self, when: When) -> KeyOrError {
         let (limits, now, model) = (self.limits(), self.now(), self.model());
         let last = || model.last().map_or(now, |last| last.key);
         let nudged = |key: u64, ticks: i8| key.saturating_add_signed(ticks.into());

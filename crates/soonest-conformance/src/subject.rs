@@ -6,7 +6,7 @@ use std::fmt;
 use soonest_agenda::{Agenda, Ticket};
 use soonest_core::EventQueue;
 
-use crate::adaptor::{Adaptor, ErasedQueue};
+use crate::erased::{Adaptor, ErasedQueue};
 use crate::handles::HandleCalls;
 use crate::payload::Payload;
 use crate::{Record, TestTime};

@@ -1,3 +1,5 @@
+//! The macros that turn the cases into `#[test]`s for one queue.
+
 /// Makes a module of `#[test]`s that hold a queue to the whole contract.
 ///
 /// ```
@@ -7,7 +9,7 @@
 ///     name: heap,
 ///     queue: HeapQueue::new(),
 ///     invariants: HeapQueue::check_invariants,
-///     traits: [Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
+///     traits: [Api, Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
 /// }
 /// # fn main() {}
 /// ```
@@ -20,7 +22,7 @@
 /// | `queue` | An expression that makes an empty queue, with its payload and time left to inference. |
 /// | `time` | The one [`TestTime`](crate::TestTime) of a queue that is not generic over time. |
 /// | `invariants` | A function of `&Queue` that panics if the queue is broken. It runs after each step. |
-/// | `traits` | The standard traits that the queue has, of those above. Each brings its own cases. |
+/// | `traits` | The standard traits that the queue has, of those above. Each brings its own cases. `Api` stands for all that `impl_queue_api!` and `PeekMut` add. |
 /// | `only_if` | A condition, such as a CPU feature. Where it is false the tests say so and pass. |
 ///
 /// The [cases](crate::cases), the [random runs](crate::random) and the [swarms](crate::swarm) use
@@ -75,7 +77,7 @@ macro_rules! suite {
                 an_empty_queue_gives_nothing
                 order_is_time_then_priority_then_adding
                 every_bit_of_a_priority_counts
-                add_is_at_the_last_level
+                add_is_at_the_lowest_priority
                 a_peek_commits_to_nothing
                 ties_keep_their_order_around_another_event
                 ties_keep_their_order_as_their_time_nears
@@ -90,6 +92,9 @@ macro_rules! suite {
                 add_panics_at_what_is_past_a_limit
                 remove_due_includes_now
                 remove_due_takes_any_now
+                drain_empties_the_queue_in_order
+                drain_due_leaves_the_rest
+                appended_events_go_behind_their_ties
                 remove_first_if_asks_about_the_first
                 retain_keeps_the_order
                 reserving_and_shrinking_keep_the_order
@@ -211,6 +216,12 @@ macro_rules! __suite {
             a_clone_goes_its_own_way
             a_panic_in_a_payloads_clone_leaks_nothing
         );
+    };
+    (@trait Api $options:tt) => {
+        $crate::__suite!(@typed peek_mut_changes_only_the_first_payload $options);
+        $crate::__suite!(@typed pairs_and_arrays_convert_in_turn $options);
+        $crate::__suite!(@typed a_borrowed_queue_shows_each_event $options);
+        $crate::__suite!(@typed reserve_really_allocates $options);
     };
     (@trait Debug $options:tt) => { $crate::__suite!(@typed debug_shows_the_payloads $options); };
     (@trait Default $options:tt) => { $crate::__suite!(@typed default_is_empty $options); };

@@ -10,7 +10,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use crate::dice::Dice;
+use crate::rng::Rng;
 use crate::{Batch, Shape, Step, Subject, Trial, When};
 
 /// The largest size that a run of the suite draws.
@@ -42,18 +42,18 @@ pub fn swarms_agree_with_the_model(subject: &Subject) {
 ///
 /// If the queue and the model differ.
 pub fn run(subject: &Subject, seed: u64, largest_size: u64) -> u64 {
-    let mut dice = Dice::new(seed);
-    let profile = Profile::draw(&mut dice, largest_size);
+    let mut rng = Rng::new(seed);
+    let profile = Profile::draw(&mut rng, largest_size);
     let mut trial = Trial::new(subject);
 
     // The first removal sets the clock, which most steps go by.
-    trial.act(Step::Fill(Batch { count: 1, from: profile.origin, ..profile.batch(&mut dice) }));
+    trial.act(Step::Fill(Batch { count: 1, from: profile.origin, ..profile.batch(&mut rng) }));
     trial.remove_first();
 
     let mut effort = 0;
     while effort < profile.effort {
         let len = trial.model().len() as u64;
-        let step = profile.step(&mut dice, len);
+        let step = profile.step(&mut rng, len);
         effort += 1 + cost(step, len);
         trial.act(step);
     }
@@ -67,9 +67,13 @@ pub fn run(subject: &Subject, seed: u64, largest_size: u64) -> u64 {
 /// About how many single operations a step is worth, on a queue of `len` events.
 fn cost(step: Step, len: u64) -> u64 {
     match step {
-        Step::Fill(batch) | Step::Hold(batch) | Step::Reschedule(batch, _) => batch.count.into(),
-        Step::Remove(count) | Step::Cancel(count, _) => len.min(count.into()),
-        Step::Add(..) | Step::RemoveFirst | Step::RemoveFirstIf(..) | Step::RemoveDue(_) => 0,
+        Step::Fill(batch)
+        | Step::Hold(batch)
+        | Step::Append(batch)
+        | Step::Reschedule(batch, _) => batch.count.into(),
+        Step::Remove(count) | Step::Cancel(count, _) | Step::DrainDue(_, count) => {
+            len.min(count.into())
+        }
         _ => len / 2,
     }
 }
@@ -79,8 +83,9 @@ fn cost(step: Step, len: u64) -> u64 {
 enum Kind {
     Fill,
     Hold,
+    Append,
     Remove,
-    RemoveDue,
+    DrainDue,
     Cancel,
     Reschedule,
     Thin,
@@ -93,11 +98,12 @@ enum Kind {
 }
 
 /// Each kind, with the most weight that a run may give it.
-const KINDS: [(Kind, u64); 13] = [
+const KINDS: [(Kind, u64); 14] = [
     (Kind::Fill, 256),
     (Kind::Hold, 256),
+    (Kind::Append, 8),
     (Kind::Remove, 256),
-    (Kind::RemoveDue, 32),
+    (Kind::DrainDue, 32),
     (Kind::Cancel, 128),
     (Kind::Reschedule, 128),
     (Kind::Thin, 8),
@@ -139,89 +145,90 @@ struct Profile {
 }
 
 impl Profile {
-    fn draw(dice: &mut Dice, largest_size: u64) -> Self {
+    fn draw(rng: &mut Rng, largest_size: u64) -> Self {
         // The larger of two, since tiny queues have few states and the named cases cover them.
-        let size = dice.magnitude(largest_size).max(dice.magnitude(largest_size));
+        let size = rng.magnitude(largest_size).max(rng.magnitude(largest_size));
         let mut kinds = vec![Kind::Fill, Kind::Remove];
         for (kind, most) in KINDS {
-            if dice.flip() {
-                kinds.extend((0..dice.magnitude(most)).map(|_| kind));
+            if rng.flip() {
+                kinds.extend((0..rng.magnitude(most)).map(|_| kind));
             }
         }
-        let origins = [When::Earliest(0), When::Anywhere(dice.next()), When::Limit(0)];
+        let origins = [When::Earliest(0), When::Anywhere(rng.next()), When::Limit(0)];
         let (few, many) = (8, 1 << 32);
         Self {
             size,
-            effort: 2_000 + size * dice.magnitude(12),
-            longest_burst: dice.magnitude(2 * size).max(dice.magnitude(2 * size)),
-            origin: origins[dice.magnitude(3) as usize - 1],
-            times: dice.magnitude_of_either(few, many),
-            tick: dice.magnitude_of_either(1, 1 << 40),
-            priorities: dice.magnitude_of_either(few, many),
+            effort: 2_000 + size * rng.magnitude(12),
+            longest_burst: rng.magnitude(2 * size).max(rng.magnitude(2 * size)),
+            origin: origins[rng.magnitude(3) as usize - 1],
+            times: rng.magnitude_of_either(few, many),
+            tick: rng.magnitude_of_either(1, 1 << 40),
+            priorities: rng.magnitude_of_either(few, many),
             kinds,
-            starts: dice.some_of(&[
+            starts: rng.some_of(&[
                 Start::Now,
                 Start::Ahead,
                 Start::Past,
                 Start::NearTheFront,
                 Start::AtTheBack,
             ]),
-            shapes: dice.some_of(&Shape::ALL),
+            shapes: rng.some_of(&Shape::ALL),
         }
     }
 
-    fn step(&self, dice: &mut Dice, len: u64) -> Step {
+    fn step(&self, rng: &mut Rng, len: u64) -> Step {
         let kind = match len {
             _ if len > 2 * self.size => Kind::Remove,
             // Not every time, so that the queue also runs empty.
-            _ if len < self.size / 8 && dice.below(8) > 0 => Kind::Fill,
-            _ => dice.one_of(&self.kinds),
+            _ if len < self.size / 8 && rng.below(8) > 0 => Kind::Fill,
+            _ => rng.one_of(&self.kinds),
         };
         match kind {
-            Kind::Fill => Step::Fill(self.batch(dice)),
-            Kind::Hold => Step::Hold(self.batch(dice)),
-            Kind::Remove => Step::Remove(self.burst(dice)),
-            Kind::RemoveDue => Step::RemoveDue(self.start(dice)),
-            Kind::Cancel => Step::Cancel(self.burst(dice), dice.below(20) as u8),
-            Kind::Reschedule => Step::Reschedule(self.batch(dice), dice.below(20) as u8),
-            Kind::Thin => Step::Thin(!(dice.magnitude(255) as u8), None),
-            Kind::Cut => Step::Cut(self.start(dice), dice.flip(), None),
+            Kind::Fill => Step::Fill(self.batch(rng)),
+            Kind::Hold => Step::Hold(self.batch(rng)),
+            Kind::Append => Step::Append(self.batch(rng)),
+            Kind::Remove => Step::Remove(self.burst(rng)),
+            Kind::DrainDue => Step::DrainDue(self.start(rng), self.burst(rng)),
+            Kind::Cancel => Step::Cancel(self.burst(rng), rng.below(20) as u8),
+            Kind::Reschedule => Step::Reschedule(self.batch(rng), rng.below(20) as u8),
+            Kind::Thin => Step::Thin(!(rng.magnitude(255) as u8), None),
+            Kind::Cut => Step::Cut(self.start(rng), rng.flip(), None),
             Kind::Clear => Step::Clear(None),
-            Kind::Reserve => Step::Reserve(self.burst(dice)),
+            Kind::Reserve => Step::Reserve(self.burst(rng)),
             Kind::ShrinkToFit => Step::ShrinkToFit,
-            Kind::Clone => Step::Clone(dice.flip().then(|| dice.next() as u8), None),
+            Kind::Clone => Step::Clone(rng.flip().then(|| rng.next() as u8), None),
             Kind::Inspect => Step::Inspect,
         }
     }
 
-    fn burst(&self, dice: &mut Dice) -> u16 {
-        let length = match dice.flip() {
-            true => dice.magnitude(self.longest_burst),
-            false => 1 + dice.below(self.longest_burst),
+    fn burst(&self, rng: &mut Rng) -> u16 {
+        let length = match rng.flip() {
+            true => rng.magnitude(self.longest_burst),
+            false => 1 + rng.below(self.longest_burst),
         };
         length.try_into().unwrap_or(u16::MAX)
     }
 
-    fn start(&self, dice: &mut Dice) -> When {
-        let distance = dice.below(self.times).saturating_mul(self.tick);
-        match dice.one_of(&self.starts) {
+    fn start(&self, rng: &mut Rng) -> When {
+        let distance = rng.below(self.times).saturating_mul(self.tick);
+        match rng.one_of(&self.starts) {
             Start::Now => When::After(0),
             Start::Ahead => When::After(distance),
             Start::Past => When::Before(distance),
-            Start::NearTheFront => When::Beside((dice.magnitude(256) - 1) as u8, 0),
+            Start::NearTheFront => When::Beside((rng.magnitude(256) - 1) as u8, 0),
             Start::AtTheBack => When::BesideLast(0),
         }
     }
 
     /// Half of the bursts have one time, and half have one priority, so a quarter are all ties.
-    fn batch(&self, dice: &mut Dice) -> Batch {
-        let priorities = if dice.flip() { 1 } else { self.priorities };
-        let skipped = dice.below(self.priorities - priorities + 1);
+    fn batch(&self, rng: &mut Rng) -> Batch {
+        let priorities = if rng.flip() { 1 } else { self.priorities };
+        let skipped = rng.below(self.priorities - priorities + 1);
         Batch {
-            count: self.burst(dice),
-            from: self.start(dice),
-            shape: dice.one_of(&self.shapes),
-            times: if dice.flip() { 1 } else { self.times },
+            count: self.burst(rng),
+            from: self.start(rng),
+            shape: rng.one_of(&self.shapes),
+            times: if rng.flip() { 1 } else { self.times },
             tick: self.tick,
             first_priority: (skipped as u32).wrapping_sub(1),
             priorities,

@@ -1,9 +1,11 @@
+//! The types of time that the suite uses, and the limits of a queue.
+
 use std::time::Duration;
 
 use soonest_core::{Priority, Time, TimeError};
 
 /// A time with its type erased: its key, or why it has none.
-pub type Moment = Result<u64, TimeError>;
+pub type KeyOrError = Result<u64, TimeError>;
 
 /// A [`Time`] that the suite can make values of.
 ///
@@ -81,9 +83,9 @@ impl Limits {
     }
 }
 
-/// The time that a moment stands for, if the type has one.
-pub(crate) fn time_of<K: TestTime>(moment: Moment) -> Option<K> {
-    match moment {
+/// The time that has this key, or lacks one for this reason, if the type has one.
+pub(crate) fn time_of<K: TestTime>(time: KeyOrError) -> Option<K> {
+    match time {
         Ok(key) => (key_of(K::MIN)..=key_of(K::MAX)).contains(&key).then(|| K::from_key(key)),
         Err(reason) => K::keyless(reason),
     }

@@ -2,15 +2,15 @@
 
 use std::fmt::Debug;
 
-use soonest_core::{Event, EventQueue};
+use soonest_core::{Event, EventQueue, PeekMut, TryReserveError};
 
-use crate::adaptor::owned;
-use crate::cases::{fuses, on_used, scatter};
-use crate::dice::noise;
+use crate::cases::{on_used, planted_panics, scatter};
+use crate::erased::owned;
 use crate::payload::Payload;
+use crate::rng::noise;
 use crate::time::key_of;
 use crate::trial::assert_same;
-use crate::{Hazard, Limits, Record, Subject, TestTime};
+use crate::{Limits, Record, Subject, TestTime, UserCode};
 
 /// A clone has the same events in the same order, and a life of its own. So has a `clone_from`.
 pub fn a_clone_goes_its_own_way(subject: &Subject) {
@@ -26,9 +26,10 @@ pub fn a_clone_goes_its_own_way(subject: &Subject) {
 /// A payload's `Clone` panics: the original is unharmed, and the clones made so far are dropped.
 pub fn a_panic_in_a_payloads_clone_leaks_nothing(subject: &Subject) {
     on_used(subject, |trial, size| {
-        for (fuse, reusing) in fuses(Hazard::Clone, size).into_iter().zip([None, Some(9)].repeat(2))
+        for (planted, reusing) in
+            planted_panics(UserCode::Clone, size).into_iter().zip([None, Some(9)].repeat(2))
         {
-            if let Some(fork) = trial.fork(reusing, fuse) {
+            if let Some(fork) = trial.fork(reusing, planted) {
                 fork.abandon(None);
             }
         }
@@ -79,6 +80,63 @@ pub fn into_iter_is_in_order<Q: Plain + IntoIterator<Item = Event<u32, Q::Time>>
     assert_sorted(queue.into_iter(), &events);
 }
 
+/// `IntoIterator` for a borrowed queue shows each event once.
+pub fn a_borrowed_queue_shows_each_event<Q: Plain>(mut queue: Q)
+where
+    for<'a> &'a Q: IntoIterator<Item = Event<&'a u32, Q::Time>>,
+{
+    let events = sample(&queue);
+    add_all(&mut queue, &events);
+    // `for_each` takes an iterator's `fold`, and `zip` its `next`.
+    let (mut folded, mut stepped) = (Vec::new(), Vec::new());
+    queue.into_iter().for_each(|event| folded.push(event.cloned()));
+    stepped.extend(queue.into_iter().zip(0..).map(|(event, _)| event.cloned()));
+    assert_same(&sorted(&folded), &sorted(&events), "what was folded");
+    assert_same(&sorted(&stepped), &sorted(&events), "what was stepped through");
+}
+
+/// `peek_mut` lends the first payload, and moves no event.
+pub fn peek_mut_changes_only_the_first_payload<Q: Plain + PeekMut>(mut queue: Q) {
+    assert!(queue.peek_mut().is_none());
+    let events = sample(&queue);
+    add_all(&mut queue, &events);
+    for expected in sorted(&events) {
+        let first = queue.peek_mut().expect("an event is left");
+        let seen = first.map(|payload| std::mem::replace(payload, !expected.id));
+        assert_eq!(owned(seen), expected);
+        assert_eq!(queue.remove_first().map(owned), Some(Record { id: !expected.id, ..expected }));
+    }
+    assert!(queue.peek_mut().is_none());
+}
+
+/// Pairs of time and payload, and arrays of those or of events, go in as if added in turn.
+pub fn pairs_and_arrays_convert_in_turn<Q>(mut queue: Q)
+where
+    Q: Plain + Extend<(Q::Time, u32)> + FromIterator<(Q::Time, u32)>,
+    Q: From<[(Q::Time, u32); 30]> + From<[Event<u32, Q::Time>; 30]>,
+{
+    let (sample, priority) = (sample(&queue), queue.max_priority());
+    let events: [_; 30] = std::array::from_fn(|index| Event { priority, ..sample[index] });
+    let pairs = events.map(|event| (event.time, event.payload));
+    queue.extend(pairs);
+    for mut queue in [queue, Q::from_iter(pairs), Q::from(pairs), Q::from(events)] {
+        assert_sorted(queue.drain(), &events);
+    }
+}
+
+/// `reserve` allocates most of what the events then need, and refuses what cannot be had.
+pub fn reserve_really_allocates<Q: Plain>(mut queue: Q) {
+    const EVENTS: usize = 100_000;
+    assert_eq!(queue.try_reserve(usize::MAX), Err(TryReserveError::CapacityOverflow));
+    queue.reserve(EVENTS);
+    let (reserved, limits) = (queue.allocated_bytes(), limits_of(&queue));
+    for id in 0..EVENTS as u32 {
+        queue.add(soonest_core::Time::from_key(limits.at(noise(id.into(), 30))), id);
+    }
+    let needed = queue.allocated_bytes();
+    assert!(needed <= reserved + reserved / 2, "{reserved} bytes were reserved, of {needed}");
+}
+
 /// A queue that is filled on one thread can be drained on another.
 pub fn another_thread_can_drain_it<Q: Plain + Send>(mut queue: Q) {
     let events = sample(&queue);
@@ -103,10 +161,14 @@ pub fn threads_can_share_it<Q: Plain + Sync>(mut queue: Q) {
     });
 }
 
+fn limits_of<Q: Plain>(queue: &Q) -> Limits {
+    let (min_key, max_key) = (key_of(Q::Time::MIN), key_of(queue.max_time()));
+    Limits { min_key, max_key, max_priority: queue.max_priority() }
+}
+
 /// Events in no order and with many ties, all of which the queue can hold.
 fn sample<Q: Plain>(queue: &Q) -> Vec<Event<u32, Q::Time>> {
-    let (min_key, max_key) = (key_of(Q::Time::MIN), key_of(queue.max_time()));
-    let limits = Limits { min_key, max_key, max_priority: queue.max_priority() };
+    let limits = limits_of(queue);
     let event = |id: u32| Event {
         time: soonest_core::Time::from_key(limits.at(noise(id.into(), 5))),
         priority: limits.max_priority.min(id % 3),

@@ -48,17 +48,17 @@ impl<T> EventQueue for Broken<T> {
     fn try_add(&mut self, event: Event<T>) -> Result<(), AddError<T>> {
         let entry = Entry::from_event(event)?;
         self.adds += 1;
-        let (mut key, mut priority, mut ticket) = (entry.key, entry.priority, self.adds);
+        let (mut key, mut priority, mut seq) = (entry.key, entry.priority, self.adds);
         match self.fault {
-            Fault::UnstableTies => ticket = !ticket,
-            Fault::ShufflesCrowdedTies if key == self.now && self.len() > 3_000 => ticket = !ticket,
-            Fault::WrappingCounter => ticket %= 1 << 16,
+            Fault::UnstableTies => seq = !seq,
+            Fault::ShufflesCrowdedTies if key == self.now && self.len() > 3_000 => seq = !seq,
+            Fault::WrappingCounter => seq %= 1 << 16,
             Fault::LosesAnEvent if self.adds == 100 => return Ok(()),
             Fault::ClampsThePast => key = key.max(self.now),
             Fault::NarrowPriorities => priority &= Priority::MAX >> 1,
             _ => {}
         }
-        self.events.insert((key, priority, ticket, self.adds), entry);
+        self.events.insert((key, priority, seq, self.adds), entry);
         Ok(())
     }
 

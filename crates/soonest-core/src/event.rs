@@ -1,6 +1,8 @@
+//! An event: a time, a priority and a payload.
+
 use core::fmt;
 
-/// Orders events of equal time: the lower comes first.
+/// Orders events of equal time: the smaller number comes first.
 pub type Priority = u32;
 
 /// A payload, and when it is due.
@@ -12,17 +14,18 @@ pub type Priority = u32;
 /// assert_eq!(Event::with_priority(20, 0, "done").to_string(), "done at 20 (priority 0)");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Event<T, K = u64> {
     /// When the event is due.
     pub time: K,
-    /// Its place among the events of that time: the lower comes first.
+    /// Its place among the events of that time: the smaller number comes first.
     pub priority: Priority,
     /// What happens.
     pub payload: T,
 }
 
 impl<T, K> Event<T, K> {
-    /// An event at the last level of priority, [`Priority::MAX`].
+    /// An event at the lowest priority, [`Priority::MAX`].
     #[inline]
     pub const fn new(time: K, payload: T) -> Self {
         Self { time, priority: Priority::MAX, payload }
@@ -58,7 +61,7 @@ impl<T: Clone, K> Event<&T, K> {
     }
 }
 
-/// The payload, the time, and the priority unless it is the last level.
+/// The payload, the time, and the priority unless it is the lowest.
 impl<T: fmt::Display, K: fmt::Debug> fmt::Display for Event<T, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} at {:?}", self.payload, self.time)?;

@@ -13,16 +13,18 @@ extern crate alloc;
 pub mod backend;
 #[cfg(feature = "serde")]
 pub mod checkpoint;
+mod drain;
 mod error;
 mod event;
-mod into_iter;
 mod queue;
+mod reserve;
 mod time;
 
+pub use drain::{Drain, DrainDue, IntoIter};
 pub use error::{AddError, Refusal};
 pub use event::{Event, Priority};
-pub use into_iter::IntoIter;
-pub use queue::EventQueue;
+pub use queue::{EventQueue, PeekMut};
+pub use reserve::TryReserveError;
 pub use time::{Time, TimeError};
 
 /// For `impl_queue_traits!`, whose callers need not depend on serde.

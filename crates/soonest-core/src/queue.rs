@@ -1,7 +1,12 @@
+//! The trait that every queue implements.
+
 use crate::backend::is_due;
-use crate::{AddError, Event, Priority, Time};
+use crate::{AddError, Drain, DrainDue, Event, Priority, Time, TryReserveError};
 
 /// A priority queue of events.
+///
+/// soonest's queues have all of these methods themselves, each with an example. Import the trait to
+/// be generic over queues, or to write one.
 ///
 /// # Order
 ///
@@ -55,7 +60,8 @@ pub trait EventQueue {
     /// The first event, left in the queue. An earlier one may still be added. O(1).
     fn peek(&self) -> Option<Event<&Self::Payload, Self::Time>>;
 
-    /// The events in the order in which they would be removed. O(n log n) time and O(n) memory.
+    /// The events in the order in which they would be removed. At most O(n log n) time and O(n)
+    /// memory.
     fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&Self::Payload, Self::Time>>;
 
     /// Drops the events for which `keep` is false. It sees each once, in any order. O(n).
@@ -81,13 +87,13 @@ pub trait EventQueue {
         Time::MAX
     }
 
-    /// The last level of priority: [`Priority::MAX`], for all of soonest's queues.
+    /// The lowest priority, which is the largest number: [`Priority::MAX`], for all of soonest's queues.
     #[inline]
     fn max_priority(&self) -> Priority {
         Priority::MAX
     }
 
-    /// Adds an event at the last level of priority, so after all others of its time.
+    /// Adds an event at the lowest priority, so after all others of its time.
     ///
     /// # Panics
     ///
@@ -146,8 +152,65 @@ pub trait EventQueue {
         self.retain(|_| false);
     }
 
-    /// Hints that `additional` more events are coming, so that the queue can allocate in one go.
-    fn reserve(&mut self, additional: usize) {
-        let _ = additional;
+    /// The first few events in order: those that cost nothing to know, and at least one unless the
+    /// queue is empty. Use it to prefetch what their handlers will need.
+    #[inline]
+    fn upcoming(&self) -> impl Iterator<Item = Event<&Self::Payload, Self::Time>> {
+        self.peek().into_iter()
     }
+
+    /// Removes all events, first to last. Those that the iterator is not asked for are dropped with
+    /// it.
+    fn drain(&mut self) -> Drain<'_, Self> {
+        Drain(self)
+    }
+
+    /// Removes the events whose time is `now` or earlier, first to last. Those that the iterator is
+    /// not asked for stay in the queue.
+    #[inline]
+    fn drain_due(&mut self, now: Self::Time) -> DrainDue<'_, Self> {
+        DrainDue { queue: self, now }
+    }
+
+    /// Moves all of `other`'s events here. They go behind their ties, in their own order.
+    ///
+    /// # Panics
+    ///
+    /// If this queue cannot hold one of them, which takes two queues with different limits.
+    #[track_caller]
+    fn append(&mut self, other: &mut Self) {
+        self.reserve(other.len());
+        while let Some(Event { time, priority, payload }) = other.remove_first() {
+            self.add_with_priority(time, priority, payload);
+        }
+    }
+
+    /// Allocates the room for `additional` more events. soonest's queues all do; for another it may
+    /// be only a hint.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such room. [`try_reserve`](Self::try_reserve) returns an error instead.
+    #[track_caller]
+    fn reserve(&mut self, additional: usize) {
+        if let Err(error) = self.try_reserve(additional) {
+            panic!("cannot reserve room for {additional} more events: {error}");
+        }
+    }
+
+    /// As [`reserve`](Self::reserve). A queue that implements this one gets both.
+    ///
+    /// # Errors
+    ///
+    /// If the queue cannot hold so many events, or the allocator refuses the memory.
+    fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        let _ = additional;
+        Ok(())
+    }
+}
+
+/// A queue that can lend its first payload for changing, as all of soonest's can.
+pub trait PeekMut: EventQueue {
+    /// The first event, with a payload that can be changed. O(1).
+    fn peek_mut(&mut self) -> Option<Event<&mut Self::Payload, Self::Time>>;
 }

@@ -15,8 +15,11 @@
 //! breadth-first order, all are filled but the gap, which is a leaf.**
 
 use alloc::vec::Vec;
+use core::iter::Flatten;
+use core::slice;
 
-use soonest_core::backend::{Rank, with_len};
+use soonest_core::TryReserveError;
+use soonest_core::backend::Rank;
 
 use crate::level::{ARITY, Level, Node, VACANT};
 
@@ -71,8 +74,14 @@ impl<T> Heap<T> {
         self.get(Place::ROOT)
     }
 
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (Rank, &T)> {
-        with_len(self.len, (0..=self.len).filter_map(|n| self.get(Place::nth(n))))
+    #[inline]
+    pub(crate) fn first_mut(&mut self) -> Option<(Rank, &mut T)> {
+        let root = self.levels.first_mut().filter(|level| level.has(0))?.node(0);
+        Some((*root.rank, root.payload.as_mut()?))
+    }
+
+    pub(crate) fn iter(&self) -> Nodes<'_, T> {
+        Nodes(self.levels.iter().flatten())
     }
 
     #[inline]
@@ -88,14 +97,17 @@ impl<T> Heap<T> {
     /// Makes the node for a gap that is past the end of its level.
     #[inline(never)]
     fn grow(&mut self) {
-        self.reserve_level(self.gap.depth).push_siblings();
+        let depth = self.gap.depth;
+        let level = self.level(depth);
+        level.reserve(depth);
+        level.push_siblings();
     }
 
-    fn reserve_level(&mut self, depth: usize) -> &mut Level<T> {
+    /// The level at `depth`, which is made if it is the next.
+    fn level(&mut self, depth: usize) -> &mut Level<T> {
         if depth == self.levels.len() {
             self.levels.push(Level::new());
         }
-        self.levels[depth].reserve(depth);
         &mut self.levels[depth]
     }
 
@@ -188,12 +200,13 @@ impl<T> Heap<T> {
         }
     }
 
-    pub(crate) fn reserve(&mut self, additional: usize) {
+    pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
         let (mut depth, mut places) = (0, 0);
-        while places < self.len.saturating_add(additional) {
-            self.reserve_level(depth);
+        while places < self.len + additional {
+            self.level(depth).try_reserve(depth)?;
             (depth, places) = (depth + 1, ARITY * places + 1);
         }
+        Ok(())
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
@@ -210,9 +223,9 @@ impl<T> Heap<T> {
 
     pub(crate) fn check_invariants(&self) {
         let mut filled = 0;
-        for (rank, has_payload) in self.levels.iter().flat_map(Level::ranks) {
-            assert_eq!(rank != VACANT, has_payload, "a rank and its payload have parted");
-            filled += usize::from(has_payload);
+        for (&rank, payload) in self.levels.iter().flatten() {
+            assert_eq!(rank != VACANT, payload.is_some(), "a rank and its payload have parted");
+            filled += usize::from(payload.is_some());
         }
         assert_eq!(filled, self.len, "the count of nodes is wrong");
         for place in (0..=self.len).map(Place::nth) {
@@ -222,5 +235,17 @@ impl<T> Heap<T> {
                 assert!(parent.is_some_and(|(above, _)| above < rank), "{place:?} is out of order");
             }
         }
+    }
+}
+
+/// The rank and the payload of each node, level by level.
+pub(crate) struct Nodes<'a, T>(Flatten<slice::Iter<'a, Level<T>>>);
+
+impl<'a, T> Iterator for Nodes<'a, T> {
+    type Item = (Rank, &'a T);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.find_map(|(&rank, payload)| Some((rank, payload.as_ref()?)))
     }
 }

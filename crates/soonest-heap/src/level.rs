@@ -2,8 +2,10 @@
 
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
-use core::mem;
+use core::iter::{Flatten, Zip};
+use core::{mem, slice};
 
+use soonest_core::TryReserveError;
 use soonest_core::backend::{Rank, prefetch};
 
 /// The children of a node. Four ranks fill a cache line.
@@ -43,9 +45,21 @@ impl<T> Node<'_, T> {
     }
 }
 
+type Places<'a, T> = Zip<Flatten<slice::Iter<'a, Siblings>>, slice::Iter<'a, Option<T>>>;
+
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Siblings([Rank; ARITY]);
+pub(crate) struct Siblings([Rank; ARITY]);
+
+impl<'a> IntoIterator for &'a Siblings {
+    type Item = &'a Rank;
+    type IntoIter = slice::Iter<'a, Rank>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
+    }
+}
 
 impl Siblings {
     /// Which is the least. Each is as likely as the others, so this must not branch.
@@ -110,11 +124,20 @@ impl<T> Level<T> {
         }
     }
 
+    /// The sets of siblings that the level at `depth` has yet to make.
+    fn missing(&self, depth: usize) -> usize {
+        ARITY.pow(depth as u32).div_ceil(ARITY) - self.ranks.len()
+    }
+
     /// Makes room for the whole of the level at `depth`.
     pub(crate) fn reserve(&mut self, depth: usize) {
-        let missing = ARITY.pow(depth as u32).div_ceil(ARITY) - self.ranks.len();
-        self.ranks.reserve_exact(missing);
-        self.payloads.reserve_exact(missing);
+        self.ranks.reserve_exact(self.missing(depth));
+        self.payloads.reserve_exact(self.missing(depth));
+    }
+
+    pub(crate) fn try_reserve(&mut self, depth: usize) -> Result<(), TryReserveError> {
+        self.ranks.try_reserve_exact(self.missing(depth))?;
+        Ok(self.payloads.try_reserve_exact(self.missing(depth))?)
     }
 
     /// Appends a set of vacant siblings.
@@ -139,11 +162,16 @@ impl<T> Level<T> {
         self.ranks.capacity() * size_of::<Siblings>()
             + self.payloads.capacity() * size_of::<[Option<T>; ARITY]>()
     }
+}
 
-    /// The rank of every node that has been made, and whether it has a payload.
-    pub(crate) fn ranks(&self) -> impl Iterator<Item = (Rank, bool)> {
-        let ranks = self.ranks.iter().flat_map(|siblings| siblings.0);
-        ranks.zip(self.payloads.as_flattened().iter().map(Option::is_some))
+impl<'a, T> IntoIterator for &'a Level<T> {
+    type Item = (&'a Rank, &'a Option<T>);
+    type IntoIter = Places<'a, T>;
+
+    /// The rank and the payload of every place that has been made, vacant or not.
+    #[inline]
+    fn into_iter(self) -> Places<'a, T> {
+        self.ranks.iter().flatten().zip(self.payloads.as_flattened())
     }
 }
 

@@ -12,15 +12,18 @@ mod stable;
 
 use core::marker::PhantomData;
 
-use soonest_core::backend::Entry;
-pub use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority, Refusal, Time, TimeError};
+use soonest_core::backend::{Entry, Events};
+pub use soonest_core::{
+    AddError, Drain, DrainDue, Event, EventQueue, IntoIter, PeekMut, Priority, Refusal, Time,
+    TimeError, TryReserveError,
+};
 
 use crate::stable::StableHeap;
 
 /// An event queue in which each single add and removal takes O(log n) time.
 ///
 /// ```
-/// use soonest_heap::{EventQueue, HeapQueue};
+/// use soonest_heap::HeapQueue;
 ///
 /// let mut queue: HeapQueue<&str> = HeapQueue::new();
 /// queue.add(20, "arrival");
@@ -85,7 +88,7 @@ impl<T, K: Time> EventQueue for HeapQueue<T, K> {
     }
 
     fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
-        self.heap.iter().map(Entry::into_event)
+        self.into_iter()
     }
 
     fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
@@ -96,8 +99,8 @@ impl<T, K: Time> EventQueue for HeapQueue<T, K> {
         self.heap.retain(|entry| keep(entry.into_event()));
     }
 
-    fn reserve(&mut self, additional: usize) {
-        self.heap.reserve(additional);
+    fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        self.heap.try_reserve(additional)
     }
 
     fn shrink_to_fit(&mut self) {
@@ -109,7 +112,26 @@ impl<T, K: Time> EventQueue for HeapQueue<T, K> {
     }
 }
 
-soonest_core::impl_queue_traits!(HeapQueue);
+impl<T, K: Time> PeekMut for HeapQueue<T, K> {
+    #[inline]
+    fn peek_mut(&mut self) -> Option<Event<&mut T, K>> {
+        self.heap.first_mut().map(Entry::into_event)
+    }
+}
+
+/// The events of a [`HeapQueue`], in any order.
+pub type Iter<'a, T, K = u64> = Events<stable::Entries<'a, T>, K>;
+
+impl<'a, T, K: Time> IntoIterator for &'a HeapQueue<T, K> {
+    type Item = Event<&'a T, K>;
+    type IntoIter = Iter<'a, T, K>;
+
+    fn into_iter(self) -> Iter<'a, T, K> {
+        Events::new(self.len(), self.heap.iter())
+    }
+}
+
+soonest_core::impl_queue_api!(soonest_heap::HeapQueue);
 
 #[cfg(test)]
 soonest_conformance::shrunk_suite!(HeapQueue);

@@ -1,41 +1,43 @@
 //! A heap that gives equal entries back in the order of adding, for ever.
 //!
-//! Each entry takes a ticket, which fills the low bits of its rank, so one comparison of 128 bits
+//! Each entry takes a sequence number, which fills the low bits of its rank, so one comparison of 128 bits
 //! settles time, priority and ties:
 //!
 //! ```text
-//! | key: 64 bits | priority: 32 bits | ticket: 32 bits |
+//! | key: 64 bits | priority: 32 bits | seq: 32 bits |
 //! ```
 //!
-//! A busy queue uses up its tickets in minutes. Renumbering its `n` entries in one go would stall
-//! it, so the heap is retired whole and an empty one takes over. Tickets `0..n` are set aside, and
+//! A busy queue uses up its numbers in minutes. Renumbering its `n` entries in one go would stall
+//! it, so the heap is retired whole and an empty one takes over. The numbers `0..n` are set aside, and
 //! newcomers go on from `n`. Then every add and removal first moves the least retired entry over,
-//! under the next ticket of those set aside. They move in order, so their ties keep their order.
+//! under the next of the numbers set aside. They move in order, so their ties keep their order.
 //!
 //! The invariant: **the first current entry comes before every retired one.** The entry that has
 //! just moved is such an entry, and no removal happens without a move.
 
+use alloc::vec::Vec;
+use core::iter::Chain;
 use core::mem;
 
-use soonest_core::backend::{Entry, Rank, with_len};
-use soonest_core::threshold;
+use soonest_core::backend::{Entry, Rank};
+use soonest_core::{TryReserveError, threshold};
 
-use crate::heap::Heap;
+use crate::heap::{Heap, Nodes};
 
-/// How many tickets there are.
-const TICKETS: u64 = threshold!(u32::MAX as u64, [2, 100, 16]);
+/// How many sequence numbers there are.
+const SEQ_END: u64 = threshold!(u32::MAX as u64, [2, 100, 16]);
 
-/// The most entries that can be renumbered with as many tickets left for newcomers.
+/// The most entries that can be renumbered with as many numbers left for newcomers.
 const MAX_LEN: u64 = 1 << 31;
 
 #[derive(Clone)]
 pub(crate) struct StableHeap<T> {
     current: Heap<T>,
-    next_ticket: u64,
-    /// The tickets run out here.
-    end_ticket: u64,
+    next_seq: u64,
+    /// The sequence numbers run out here.
+    end_seq: u64,
     retired: Heap<T>,
-    /// The ticket for the next entry that leaves `retired`.
+    /// The sequence number for the next entry that leaves `retired`.
     next_set_aside: u64,
 }
 
@@ -47,8 +49,8 @@ impl<T> StableHeap<T> {
     pub(crate) const fn new() -> Self {
         Self {
             current: Heap::new(),
-            next_ticket: 0,
-            end_ticket: TICKETS,
+            next_seq: 0,
+            end_seq: SEQ_END,
             retired: Heap::new(),
             next_set_aside: 0,
         }
@@ -65,15 +67,20 @@ impl<T> StableHeap<T> {
     }
 
     #[inline]
+    pub(crate) fn first_mut(&mut self) -> Option<Entry<&mut T>> {
+        self.current.first_mut().map(entry)
+    }
+
+    #[inline]
     pub(crate) fn push(&mut self, entry: Entry<T>) {
-        if self.next_ticket == self.end_ticket {
+        if self.next_seq == self.end_seq {
             self.retire();
         }
         if self.retired.len() > 0 {
             self.move_one();
         }
-        self.current.push(entry.rank() | Rank::from(self.next_ticket), entry.payload);
-        self.next_ticket += 1;
+        self.current.push(entry.rank() | Rank::from(self.next_seq), entry.payload);
+        self.next_seq += 1;
     }
 
     #[inline]
@@ -90,8 +97,8 @@ impl<T> StableHeap<T> {
         assert!(len <= MAX_LEN, "a heap holds at most 2^31 events");
         mem::swap(&mut self.current, &mut self.retired);
         self.next_set_aside = 0;
-        self.next_ticket = len;
-        self.end_ticket = TICKETS.max(2 * len);
+        self.next_seq = len;
+        self.end_seq = SEQ_END.max(2 * len);
     }
 
     #[cold]
@@ -108,8 +115,8 @@ impl<T> StableHeap<T> {
         }
     }
 
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Entry<&T>> {
-        with_len(self.len(), self.current.iter().chain(self.retired.iter()).map(entry))
+    pub(crate) fn iter(&self) -> Entries<'_, T> {
+        Entries(self.current.iter().chain(self.retired.iter()))
     }
 
     pub(crate) fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Entry<&T>> {
@@ -118,7 +125,7 @@ impl<T> StableHeap<T> {
             (if moved { 0 } else { 2 }, rank, payload)
         });
         let retired = self.retired.iter().map(|(rank, payload)| (1, rank, payload));
-        let mut all: alloc::vec::Vec<_> = current.chain(retired).collect();
+        let mut all: Vec<_> = current.chain(retired).collect();
         all.sort_unstable_by_key(|&(age, rank, _)| (rank >> 32, age, rank as u32));
         all.into_iter().map(|(_, rank, payload)| entry((rank, payload)))
     }
@@ -128,10 +135,9 @@ impl<T> StableHeap<T> {
         self.current.retain(|rank, payload| keep(entry((rank, payload))));
     }
 
-    pub(crate) fn reserve(&mut self, additional: usize) {
-        let fits = self.len().checked_add(additional).is_some_and(|len| len as u64 <= MAX_LEN);
-        assert!(fits, "capacity overflow: a heap holds at most 2^31 events");
-        self.current.reserve(additional);
+    pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        TryReserveError::check(self.len(), additional, MAX_LEN, size_of::<(Rank, T)>())?;
+        self.current.try_reserve(self.retired.len() + additional)
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
@@ -146,6 +152,19 @@ impl<T> StableHeap<T> {
     pub(crate) fn check_invariants(&self) {
         self.current.check_invariants();
         self.retired.check_invariants();
-        assert!(self.next_ticket <= self.end_ticket, "the tickets have overflowed");
+        assert!(self.next_seq <= self.end_seq, "the sequence numbers have overflowed");
+    }
+}
+
+/// The entries of a heap, in any order.
+#[expect(missing_debug_implementations, reason = "users cannot name it")]
+pub struct Entries<'a, T>(Chain<Nodes<'a, T>, Nodes<'a, T>>);
+
+impl<'a, T> Iterator for Entries<'a, T> {
+    type Item = Entry<&'a T>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entry<&'a T>> {
+        self.0.next().map(entry)
     }
 }

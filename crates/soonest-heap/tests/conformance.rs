@@ -6,12 +6,11 @@ soonest_conformance::suite! {
     name: heap,
     queue: HeapQueue::new(),
     invariants: HeapQueue::check_invariants,
-    traits: [Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
+    traits: [Api, Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
 }
 
 #[test]
 fn after_reserve_adding_allocates_nothing() {
-    use soonest_heap::EventQueue;
     for len in [1, 5, 6, 1_000] {
         let mut queue = HeapQueue::<u64>::new();
         queue.reserve(len as usize);

@@ -134,6 +134,14 @@ impl<T> Buckets<T> {
         displaced.into_iter().for_each(|chain| self.rack.scatter_chain(chain, |_| merged));
     }
 
+    pub(crate) fn chains(&self) -> &[Chain<T>] {
+        self.rack.chains()
+    }
+
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        self.rack.pool.reserve(additional);
+    }
+
     /// Entries of equal rank come oldest first.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
         self.rack.occupied().flat_map(|bucket| self.rack.chain(bucket).iter())

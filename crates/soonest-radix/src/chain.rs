@@ -80,6 +80,10 @@ impl<T> Pool<T> {
         NonNull::from(Box::leak(block)).cast()
     }
 
+    pub(crate) fn reserve(&mut self, entries: usize) {
+        self.0.resize_with(self.0.len().max(entries.div_ceil(BLOCK)), || Spare(Box::new_uninit()));
+    }
+
     pub(crate) fn clear(&mut self) {
         *self = Self::new();
     }
@@ -183,8 +187,7 @@ impl<T> Chain<T> {
     /// The entries, oldest first, a block at a time.
     #[inline]
     pub(crate) fn slices(&self) -> impl Iterator<Item = &[Entry<T>]> {
-        let mut rest = Cursor { chain: self, previous: self.last, left: self.len };
-        iter::from_fn(move || rest.next())
+        self.into_iter()
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
@@ -192,7 +195,17 @@ impl<T> Chain<T> {
     }
 }
 
-struct Cursor<'a, T> {
+impl<'a, T> IntoIterator for &'a Chain<T> {
+    type Item = &'a [Entry<T>];
+    type IntoIter = Cursor<'a, T>;
+
+    #[inline]
+    fn into_iter(self) -> Cursor<'a, T> {
+        Cursor { chain: self, previous: self.last, left: self.len }
+    }
+}
+
+pub(crate) struct Cursor<'a, T> {
     chain: &'a Chain<T>,
     previous: NonNull<Block<T>>,
     left: usize,
@@ -203,7 +216,9 @@ unsafe impl<T: Sync> Send for Cursor<'_, T> {}
 // SAFETY: as above.
 unsafe impl<T: Sync> Sync for Cursor<'_, T> {}
 
-impl<'a, T> Cursor<'a, T> {
+impl<'a, T> Iterator for Cursor<'a, T> {
+    type Item = &'a [Entry<T>];
+
     #[inline]
     fn next(&mut self) -> Option<&'a [Entry<T>]> {
         let len = self.left.min(BLOCK);

@@ -24,8 +24,11 @@ mod tuning;
 
 use core::marker::PhantomData;
 
-use soonest_core::backend::{Entry, in_order, with_len};
-pub use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority, Refusal, Time, TimeError};
+use soonest_core::backend::{Entry, Events, in_order};
+pub use soonest_core::{
+    AddError, Drain, DrainDue, Event, EventQueue, IntoIter, PeekMut, Priority, Refusal, Time,
+    TimeError, TryReserveError,
+};
 
 pub use crate::sort::Kernel;
 use crate::store::Store;
@@ -40,7 +43,7 @@ use crate::store::Store;
 /// Memory is kept for later events until [`shrink_to_fit`](EventQueue::shrink_to_fit).
 ///
 /// ```
-/// use soonest_radix::{EventQueue, RadixQueue};
+/// use soonest_radix::RadixQueue;
 ///
 /// let mut queue: RadixQueue<&str> = RadixQueue::new();
 /// queue.add(20, "arrival");
@@ -106,12 +109,23 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
         self.store.first().map(Entry::into_event)
     }
 
+    #[inline]
+    fn upcoming(&self) -> impl Iterator<Item = Event<&T, K>> {
+        self.store.front().map(Entry::into_event)
+    }
+
+    fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        TryReserveError::check(self.len(), additional, u64::MAX, size_of::<Entry<T>>())?;
+        self.store.reserve(additional);
+        Ok(())
+    }
+
     fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
-        with_len(self.len(), self.store.iter().map(Entry::into_event))
+        self.into_iter()
     }
 
     fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
-        in_order(self.store.iter())
+        in_order(self.store.oldest_first())
     }
 
     fn retain(&mut self, mut keep: impl FnMut(Event<&T, K>) -> bool) {
@@ -140,7 +154,26 @@ impl<T: Clone, K> Clone for RadixQueue<T, K> {
     }
 }
 
-soonest_core::impl_queue_traits!(RadixQueue);
+impl<T, K: Time> PeekMut for RadixQueue<T, K> {
+    #[inline]
+    fn peek_mut(&mut self) -> Option<Event<&mut T, K>> {
+        self.store.first_mut().map(Entry::into_event)
+    }
+}
+
+/// The events of a [`RadixQueue`], in any order.
+pub type Iter<'a, T, K = u64> = Events<store::Entries<'a, T>, K>;
+
+impl<'a, T, K: Time> IntoIterator for &'a RadixQueue<T, K> {
+    type Item = Event<&'a T, K>;
+    type IntoIter = Iter<'a, T, K>;
+
+    fn into_iter(self) -> Iter<'a, T, K> {
+        Events::new(self.len(), self.store.iter())
+    }
+}
+
+soonest_core::impl_queue_api!(soonest_radix::RadixQueue);
 
 #[cfg(test)]
 soonest_conformance::shrunk_suite!(RadixQueue);

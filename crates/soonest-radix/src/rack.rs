@@ -37,6 +37,10 @@ impl<T> Rack<T> {
         &self.chains[bucket]
     }
 
+    pub(crate) fn chains(&self) -> &[Chain<T>] {
+        &self.chains
+    }
+
     /// The occupied bucket of the largest number.
     #[inline]
     pub(crate) fn first(&mut self) -> Option<usize> {

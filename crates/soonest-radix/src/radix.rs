@@ -18,19 +18,28 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::iter;
+use core::{iter, slice};
 
 use soonest_core::Priority;
 use soonest_core::backend::{Entry, Rank};
 
 use crate::buckets::Buckets;
+use crate::chain::Chain;
 use crate::run::Run;
-use crate::side::Side;
+use crate::side::{Side, Unordered};
 use crate::sort::Kernel;
 use crate::tuning::{INBOX, RUN_KEPT, RUN_MAX, SIDE_COST, SMALL, STACK_MAX};
 
 /// The base of a queue that is only a run. It is after every rank.
 const OPEN: Rank = Rank::MAX;
+
+pub(crate) type Entries<'a, T> = iter::Chain<
+    iter::Chain<
+        iter::Chain<slice::Iter<'a, Entry<T>>, slice::Iter<'a, Entry<T>>>,
+        Unordered<'a, T>,
+    >,
+    iter::Flatten<iter::Flatten<slice::Iter<'a, Chain<T>>>>,
+>;
 
 #[derive(Clone)]
 pub(crate) struct Radix<T> {
@@ -177,8 +186,27 @@ impl<T> Radix<T> {
         }
     }
 
+    #[inline]
+    pub(crate) fn first_mut(&mut self) -> Option<&mut Entry<T>> {
+        self.run.entries_mut().first_mut()
+    }
+
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        if self.len() + additional <= RUN_MAX {
+            self.run.reserve(self.len() + additional + 2);
+        } else {
+            self.buckets.get_or_insert_with(|| Box::new(Buckets::new())).reserve(additional);
+        }
+    }
+
+    pub(crate) fn iter(&self) -> Entries<'_, T> {
+        let chains = self.buckets.as_deref().map_or(&[][..], Buckets::chains);
+        let loose = self.front().iter().chain(&self.inbox).chain(self.side.unordered());
+        loose.chain(chains.iter().flatten().flatten())
+    }
+
     /// Entries of equal rank come in order.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
+    pub(crate) fn oldest_first(&self) -> impl Iterator<Item = &Entry<T>> {
         let buckets = self.buckets.iter().flat_map(|buckets| buckets.iter());
         self.front().iter().chain(self.side.iter()).chain(buckets).chain(&self.inbox)
     }

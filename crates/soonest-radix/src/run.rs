@@ -128,7 +128,7 @@ impl<T> Run<T> {
     }
 
     #[inline]
-    fn reserve(&mut self, slots: usize) {
+    pub(crate) fn reserve(&mut self, slots: usize) {
         if self.slots.len() < slots {
             self.slots.resize_with(slots.next_power_of_two(), MaybeUninit::uninit);
         }

@@ -3,7 +3,8 @@
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
-use core::mem;
+use core::iter::Map;
+use core::{mem, slice};
 
 use soonest_core::backend::{Entry, Rank};
 
@@ -16,10 +17,12 @@ pub(crate) struct Side<T> {
 
 /// An entry, and its place among those of its rank.
 #[derive(Clone)]
-struct Ticketed<T> {
+pub(crate) struct Ticketed<T> {
     entry: Entry<T>,
     ticket: i64,
 }
+
+pub(crate) type Unordered<'a, T> = Map<slice::Iter<'a, Ticketed<T>>, fn(&Ticketed<T>) -> &Entry<T>>;
 
 impl<T> Side<T> {
     pub(crate) const fn new() -> Self {
@@ -73,6 +76,10 @@ impl<T> Side<T> {
         let mut entries = mem::replace(self, Self::new()).heap.into_vec();
         entries.sort_unstable_by_key(|ticketed| ticketed.ticket);
         entries.into_iter().map(|ticketed| ticketed.entry)
+    }
+
+    pub(crate) fn unordered(&self) -> Unordered<'_, T> {
+        self.heap.as_slice().iter().map(|ticketed| &ticketed.entry)
     }
 
     /// All entries. Those of equal rank come in order.

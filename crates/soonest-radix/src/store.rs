@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use soonest_core::backend::{Entry, prefetch};
 
-use crate::radix::Radix;
+use crate::radix::{self, Radix};
 use crate::sort::Kernel;
 use crate::tuning::{INLINE_MAX, PREFETCH_AHEAD};
 
@@ -73,9 +73,41 @@ impl<T> Store<T> {
         }))
     }
 
+    #[inline]
+    pub(crate) fn first_mut(&mut self) -> Option<Entry<&mut T>> {
+        if Self::IS_BOXED {
+            Some(
+                self.boxed
+                    .first_mut()?
+                    .as_mut()
+                    .map(|carton| carton.as_mut().as_mut().expect(FULL)),
+            )
+        } else {
+            self.inline.first_mut().map(Entry::as_mut)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn front(&self) -> impl Iterator<Item = Entry<&T>> {
+        self.inline.front().iter().map(Entry::as_ref).chain(self.boxed.front().iter().map(unbox))
+    }
+
+    pub(crate) fn iter(&self) -> Entries<'_, T> {
+        Entries { inline: self.inline.iter(), boxed: self.boxed.iter() }
+    }
+
     /// Entries of equal rank come in order.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = Entry<&T>> {
-        self.inline.iter().map(Entry::as_ref).chain(self.boxed.iter().map(unbox))
+    pub(crate) fn oldest_first(&self) -> impl Iterator<Item = Entry<&T>> {
+        self.inline.oldest_first().map(Entry::as_ref).chain(self.boxed.oldest_first().map(unbox))
+    }
+
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        if Self::IS_BOXED {
+            self.boxed.reserve(additional);
+            self.spares.resize_with(additional.max(self.spares.len()), Box::default);
+        } else {
+            self.inline.reserve(additional);
+        }
     }
 
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(Entry<&T>) -> bool) {
@@ -120,5 +152,25 @@ fn prefetch_payload<T>(entry: &Entry<Carton<T>>) {
 impl<T: Clone> Clone for Store<T> {
     fn clone(&self) -> Self {
         Self { inline: self.inline.clone(), boxed: self.boxed.clone(), spares: Vec::new() }
+    }
+}
+
+/// The entries of a queue, in any order.
+#[expect(missing_debug_implementations, reason = "users cannot name it")]
+pub struct Entries<'a, T> {
+    inline: radix::Entries<'a, T>,
+    boxed: radix::Entries<'a, Carton<T>>,
+}
+
+impl<'a, T> Iterator for Entries<'a, T> {
+    type Item = Entry<&'a T>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entry<&'a T>> {
+        if Store::<T>::IS_BOXED {
+            self.boxed.next().map(unbox)
+        } else {
+            self.inline.next().map(Entry::as_ref)
+        }
     }
 }

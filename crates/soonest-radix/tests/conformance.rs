@@ -6,7 +6,7 @@ soonest_conformance::suite! {
     name: portable,
     queue: RadixQueue::with_kernel(Kernel::PORTABLE),
     invariants: RadixQueue::check_invariants,
-    traits: [Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
+    traits: [Api, Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
 }
 
 soonest_conformance::suite! {

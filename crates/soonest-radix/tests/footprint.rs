@@ -1,6 +1,6 @@
 //! What a queue takes when it has little in it.
 
-use soonest_radix::{EventQueue, RadixQueue};
+use soonest_radix::RadixQueue;
 
 #[test]
 fn a_new_queue_allocates_nothing_and_a_small_one_little() {

@@ -1,5 +1,6 @@
 //! A queue beside the model, and the checks that follow every operation.
 
+mod bulk;
 mod handles;
 
 use std::fmt;
@@ -7,19 +8,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use soonest_core::{Priority, Refusal, TimeError};
 
-use crate::adaptor::ErasedQueue;
-use crate::ledger::{self, with_fuse};
-use crate::{Fuse, Hazard, Limits, Model, Moment, Record, Subject};
+use crate::drop_count::{self, with_planted_panic};
+use crate::erased::ErasedQueue;
+use crate::{KeyOrError, Limits, Model, PlantedPanic, Record, Subject, UserCode};
 
 /// A queue beside the [`Model`]. Each method does one thing to both, and panics if they then differ.
 ///
 /// ```
-/// use soonest_conformance::{Level, Recipe, Step, Trial, When, payload::Counted};
+/// use soonest_conformance::{WhichPriority, Recipe, Step, Trial, When, payload::Counted};
 /// use soonest_heap::HeapQueue;
 ///
 /// let subject = Recipe::of::<Counted, f64>(HeapQueue::new).subject();
 /// let mut trial = Trial::new(&subject);
-/// trial.step(Step::Add(When::Earliest(20), Level::Last));
+/// trial.step(Step::Add(When::Earliest(20), WhichPriority::Lowest));
 /// trial.step(Step::RemoveFirst);
 /// trial.finish();
 /// ```
@@ -101,8 +102,8 @@ impl<'a> Trial<'a> {
     }
 
     /// Calls `try_add`, which must refuse just what is past the limits. Does nothing if the time's
-    /// type has no value for the moment.
-    pub fn try_add(&mut self, time: Moment, priority: Priority) {
+    /// type has no such value.
+    pub fn try_add(&mut self, time: KeyOrError, priority: Priority) {
         let Some(canonical) = self.queue.canonical(time) else { return };
         let id = self.adds();
         let reasons = self.reasons_to_refuse(canonical, priority);
@@ -118,9 +119,9 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// Calls `add_with_priority` on what is past one limit, if the time's type has a value for the
-    /// moment. It must panic, naming the value and the limit.
-    pub(crate) fn add_past_limit(&mut self, time: Moment, priority: Priority) {
+    /// Calls `add_with_priority` on what is past one limit, if the time's type has such a
+    /// value. It must panic, naming the value and the limit.
+    pub(crate) fn add_past_limit(&mut self, time: KeyOrError, priority: Priority) {
         let Some(canonical) = self.queue.canonical(time) else { return };
         let names = match self.reasons_to_refuse(canonical, priority)[..] {
             [] => return,
@@ -144,21 +145,22 @@ impl<'a> Trial<'a> {
     }
 
     /// Calls `remove_first_if` with a closure that gives this answer.
-    pub fn remove_first_if(&mut self, wanted: bool, fuse: Option<Fuse>) {
+    pub fn remove_first_if(&mut self, wanted: bool, planted: Option<PlantedPanic>) {
         let mut shown = Vec::new();
-        let removed = self.operate(fuse.filter(|fuse| fuse.hazard == Hazard::Closure), |queue| {
-            queue.remove_first_if(&mut |record| {
-                shown.push(record);
-                ledger::pass(Hazard::Closure);
-                wanted
-            })
-        });
+        let removed =
+            self.operate(planted.filter(|planted| planted.code == UserCode::Closure), |queue| {
+                queue.remove_first_if(&mut |record| {
+                    shown.push(record);
+                    drop_count::pass(UserCode::Closure);
+                    wanted
+                })
+            });
         assert_eq!(shown, self.first().as_slice(), "remove_first_if showed another event");
         self.removed(removed.flatten(), wanted && removed.is_some());
     }
 
-    /// Calls `remove_due`, if the time's type has a value for the moment.
-    pub fn remove_due(&mut self, now: Moment) -> Option<Record> {
+    /// Calls `remove_due`, if the time's type has such a value.
+    pub fn remove_due(&mut self, now: KeyOrError) -> Option<Record> {
         let due = match self.queue.canonical(now)? {
             Ok(now) => self.model.first().is_some_and(|first| first.key <= now),
             Err(reason) => reason == TimeError::TooLate,
@@ -168,11 +170,11 @@ impl<'a> Trial<'a> {
     }
 
     /// Calls `retain`. After a panic, only events that `keep` rejected may be gone.
-    pub fn retain(&mut self, keep: &dyn Fn(Record) -> bool, fuse: Option<Fuse>) {
+    pub fn retain(&mut self, keep: &dyn Fn(Record) -> bool, planted: Option<PlantedPanic>) {
         let mut shown = Vec::new();
-        let outcome = self.operate(fuse, |queue| {
+        let outcome = self.operate(planted, |queue| {
             queue.retain(&mut |record| {
-                ledger::pass(Hazard::Closure);
+                drop_count::pass(UserCode::Closure);
                 shown.push(record);
                 keep(record)
             });
@@ -190,8 +192,8 @@ impl<'a> Trial<'a> {
     }
 
     /// Calls `clear`. After a panic, any of the events may be gone.
-    pub fn clear(&mut self, fuse: Option<Fuse>) {
-        match self.operate(fuse, |queue| queue.clear()) {
+    pub fn clear(&mut self, planted: Option<PlantedPanic>) {
+        match self.operate(planted, |queue| queue.clear()) {
             Some(()) => self.model.clear(),
             None => self.recover(&self.expected()),
         }
@@ -212,10 +214,10 @@ impl<'a> Trial<'a> {
 
     /// A trial of a clone: made by `clone`, or with `reusing`, by `clone_from` into a queue of that
     /// many events. `None` if the planted panic went off, or the queue is not known to be `Clone`.
-    pub fn fork(&mut self, reusing: Option<u8>, fuse: Option<Fuse>) -> Option<Self> {
-        let fuse = fuse.filter(|fuse| fuse.hazard == Hazard::Clone);
+    pub fn fork(&mut self, reusing: Option<u8>, planted: Option<PlantedPanic>) -> Option<Self> {
+        let planted = planted.filter(|planted| planted.code == UserCode::Clone);
         let before = self.alive;
-        let clone = self.operate(fuse, |queue| queue.try_clone(reusing)).flatten();
+        let clone = self.operate(planted, |queue| queue.try_clone(reusing)).flatten();
         let fork = clone.map(|queue| {
             let alive = std::mem::replace(&mut self.alive, before) - before;
             let (model, history) = (self.model.clone(), self.history.clone());
@@ -234,6 +236,9 @@ impl<'a> Trial<'a> {
         assert_eq!(self.queue.limits(), self.limits, "the limits changed");
         let expected = self.expected();
         assert_same(&self.queue.iter_in_order(), &expected, "iter_in_order");
+        let upcoming = self.queue.upcoming();
+        let shown = upcoming.len().max(1).min(expected.len());
+        assert_same(&upcoming, &expected[..shown], "upcoming");
         let mut records = self.queue.iter();
         records.sort_unstable();
         assert_same(&records, &expected, "iter, once sorted,");
@@ -258,29 +263,33 @@ impl<'a> Trial<'a> {
     }
 
     /// Drops the queue as it is. Every payload must go with it, even if one of them panics.
-    pub fn abandon(self, fuse: Option<Fuse>) {
-        let others = ledger::balance() - self.alive;
-        with_fuse(fuse, || drop(self.queue));
-        assert_eq!(ledger::balance() - others, 0, "payloads leaked when the queue was dropped");
+    pub fn abandon(self, planted: Option<PlantedPanic>) {
+        let others = drop_count::balance() - self.alive;
+        with_planted_panic(planted, || drop(self.queue));
+        assert_eq!(drop_count::balance() - others, 0, "payloads leaked when the queue was dropped");
     }
 
     /// Does something to the queue, and counts the payloads that it makes and drops. `None` if the
     /// planted panic went off.
     fn operate<R>(
         &mut self,
-        fuse: Option<Fuse>,
+        planted: Option<PlantedPanic>,
         operation: impl FnOnce(&mut dyn ErasedQueue) -> R,
     ) -> Option<R> {
         self.operations += 1;
-        let before = ledger::balance();
-        let outcome = with_fuse(fuse, || operation(&mut *self.queue));
-        self.alive += ledger::balance() - before;
+        let before = drop_count::balance();
+        let outcome = with_planted_panic(planted, || operation(&mut *self.queue));
+        self.alive += drop_count::balance() - before;
         outcome
     }
 
+    /// The key that the queue gives back for an event that was added at `key`.
+    fn canonical(&self, key: u64) -> u64 {
+        self.queue.canonical(Ok(key)).and_then(Result::ok).unwrap_or(key)
+    }
+
     fn added(&mut self, key: u64, priority: Priority) {
-        let key = self.queue.canonical(Ok(key)).and_then(Result::ok).unwrap_or(key);
-        let record = Record { key, priority, id: self.adds() };
+        let record = Record { key: self.canonical(key), priority, id: self.adds() };
         self.model.insert(record);
         self.history.push(record);
         self.compare();
@@ -328,7 +337,7 @@ impl<'a> Trial<'a> {
         }
     }
 
-    fn reasons_to_refuse(&self, time: Moment, priority: Priority) -> Vec<Refusal<u64>> {
+    fn reasons_to_refuse(&self, time: KeyOrError, priority: Priority) -> Vec<Refusal<u64>> {
         let Limits { max_key, max_priority: max, .. } = self.limits;
         let of_time = match time {
             Ok(key) if key <= max_key => None,

@@ -1,3 +1,5 @@
+//! An event as a backend stores it, and how two of those compare.
+
 use crate::{AddError, Event, Priority, Time, TimeError};
 
 /// An event as a backend stores it: with a key in place of its time.
@@ -46,6 +48,12 @@ impl<T> Entry<T> {
     #[inline]
     pub const fn as_ref(&self) -> Entry<&T> {
         Entry { key: self.key, priority: self.priority, payload: &self.payload }
+    }
+
+    /// The same entry with its payload borrowed for changing.
+    #[inline]
+    pub const fn as_mut(&mut self) -> Entry<&mut T> {
+        Entry { key: self.key, priority: self.priority, payload: &mut self.payload }
     }
 
     /// An entry of the same key and priority, with `f(payload)` as its payload.

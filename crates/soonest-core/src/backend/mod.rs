@@ -2,8 +2,9 @@
 //!
 //! A backend turns each [`Event`](crate::Event) into an [`Entry`], which has a key in place of the
 //! time, and keeps the entries in order. [`impl_queue_traits!`](crate::impl_queue_traits) then gives
-//! it the standard traits.
+//! it the standard traits, or [`impl_queue_api!`](crate::impl_queue_api) those and its methods too.
 
+mod api;
 mod entry;
 mod iter;
 mod prefetch;
@@ -11,5 +12,5 @@ mod threshold;
 mod traits;
 
 pub use entry::{Entry, Rank, is_due, last_due_key};
-pub use iter::{in_order, with_len};
+pub use iter::{Events, in_order, with_len};
 pub use prefetch::prefetch;

@@ -1,3 +1,5 @@
+//! The one instruction that core needs `unsafe` for.
+
 /// Asks the processor to bring the cache line at `address` near. Any address will do.
 ///
 /// This does nothing on targets other than x86-64.

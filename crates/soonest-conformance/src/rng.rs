@@ -15,9 +15,9 @@ pub(crate) fn noise(number: u64, bits: u8) -> u64 {
 }
 
 /// A stream of random numbers.
-pub(crate) struct Dice(u64);
+pub(crate) struct Rng(u64);
 
-impl Dice {
+impl Rng {
     pub(crate) fn new(seed: u64) -> Self {
         Self(scramble(seed))
     }

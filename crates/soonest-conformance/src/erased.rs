@@ -1,21 +1,21 @@
 //! Erases a queue's types. This is compiled again for each of them, so it only translates.
 
 use soonest_agenda::Handle;
-use soonest_core::{Event, EventQueue, Priority, Refusal, Time};
+use soonest_core::{Event, EventQueue, Priority, Refusal, Time, TryReserveError};
 
 use crate::handles::HandleCalls;
 use crate::payload::Payload;
 use crate::time::{key_of, time_of};
-use crate::{Limits, Moment, Recipe, Record, TestTime};
+use crate::{KeyOrError, Limits, Recipe, Record, TestTime};
 
-/// An [`EventQueue`] in terms of [`Record`]s. A moment passed to it must be one that
+/// An [`EventQueue`] in terms of [`Record`]s. A time passed to it must be one that
 /// [`canonical`](Self::canonical) knows.
 pub(crate) trait ErasedQueue {
-    /// The moment that the time for `moment` has, if there is such a time. The two differ only for
-    /// a second name of one time, as `-0.0`.
-    fn canonical(&self, moment: Moment) -> Option<Moment>;
-    /// The time for `moment`, as a message would name it.
-    fn name_of(&self, moment: Moment) -> String;
+    /// The key that comes back for `time`, if the queue's type of time has such a value. The two
+    /// differ only for a second name of one time, as `-0.0`.
+    fn canonical(&self, time: KeyOrError) -> Option<KeyOrError>;
+    /// The time, as a message would name it.
+    fn name_of(&self, time: KeyOrError) -> String;
     fn limits(&self) -> Limits;
 
     fn len(&self) -> usize;
@@ -24,18 +24,24 @@ pub(crate) trait ErasedQueue {
     fn first_time(&self) -> Option<u64>;
     fn iter(&self) -> Vec<Record>;
     fn iter_in_order(&self) -> Vec<Record>;
+    fn upcoming(&self) -> Vec<Record>;
     fn allocated_bytes(&self) -> usize;
     fn check_invariants(&self);
 
     /// `add` or, given a priority, `add_with_priority`.
-    fn add(&mut self, time: Moment, priority: Option<Priority>, id: u32);
-    fn try_add(&mut self, time: Moment, priority: Priority, id: u32) -> Result<(), Refused>;
+    fn add(&mut self, time: KeyOrError, priority: Option<Priority>, id: u32);
+    fn try_add(&mut self, time: KeyOrError, priority: Priority, id: u32) -> Result<(), Refused>;
     fn remove_first(&mut self) -> Option<Record>;
     fn remove_first_if(&mut self, wanted: &mut dyn FnMut(Record) -> bool) -> Option<Record>;
-    fn remove_due(&mut self, now: Moment) -> Option<Record>;
+    fn remove_due(&mut self, now: KeyOrError) -> Option<Record>;
     fn retain(&mut self, keep: &mut dyn FnMut(Record) -> bool);
     fn clear(&mut self);
+    /// Takes at most `most` events from `drain` or, given a time, from `drain_due`.
+    fn drain(&mut self, now: Option<KeyOrError>, most: usize) -> Vec<Record>;
+    /// Appends a new queue to which these events were added in turn.
+    fn append(&mut self, events: &[Record]);
     fn reserve(&mut self, additional: usize);
+    fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError>;
     fn shrink_to_fit(&mut self);
 
     /// Whether the event's handle was kept, as it is when an agenda takes it by `add`.
@@ -51,7 +57,7 @@ pub(crate) trait ErasedQueue {
 /// An `AddError` with its types erased.
 #[derive(Debug)]
 pub(crate) struct Refused {
-    pub(crate) event: (Moment, Priority, u32),
+    pub(crate) event: (KeyOrError, Priority, u32),
     pub(crate) reason: Refusal<u64>,
 }
 
@@ -82,12 +88,12 @@ impl<Q> ErasedQueue for Adaptor<Q>
 where
     Q: EventQueue<Payload: Payload, Time: TestTime> + 'static,
 {
-    fn canonical(&self, moment: Moment) -> Option<Moment> {
-        time_of::<Q::Time>(moment).map(Time::to_key)
+    fn canonical(&self, time: KeyOrError) -> Option<KeyOrError> {
+        time_of::<Q::Time>(time).map(Time::to_key)
     }
 
-    fn name_of(&self, moment: Moment) -> String {
-        format!("{:?}", known::<Q::Time>(moment))
+    fn name_of(&self, time: KeyOrError) -> String {
+        format!("{:?}", known::<Q::Time>(time))
     }
 
     fn limits(&self) -> Limits {
@@ -122,6 +128,10 @@ where
         collect_exactly(&mut self.queue.iter_in_order().map(lent))
     }
 
+    fn upcoming(&self) -> Vec<Record> {
+        self.queue.upcoming().map(lent).collect()
+    }
+
     fn allocated_bytes(&self) -> usize {
         self.queue.allocated_bytes()
     }
@@ -130,7 +140,7 @@ where
         (self.recipe.check_invariants)(&self.queue);
     }
 
-    fn add(&mut self, time: Moment, priority: Option<Priority>, id: u32) {
+    fn add(&mut self, time: KeyOrError, priority: Option<Priority>, id: u32) {
         if let (Some(calls), Ok(key)) = (self.recipe.handle_calls, time) {
             let priority = priority.unwrap_or(self.queue.max_priority());
             let handle = (calls.add)(&mut self.queue, Record { key, priority, id });
@@ -142,7 +152,7 @@ where
         }
     }
 
-    fn try_add(&mut self, time: Moment, priority: Priority, id: u32) -> Result<(), Refused> {
+    fn try_add(&mut self, time: KeyOrError, priority: Priority, id: u32) -> Result<(), Refused> {
         let event = Event::with_priority(known(time), priority, Payload::new(id));
         self.queue.try_add(event).map_err(|error| Refused {
             event: (error.event.time.to_key(), error.event.priority, error.event.payload.id()),
@@ -164,7 +174,7 @@ where
         self.queue.remove_first_if(|event| wanted(lent(event))).map(owned)
     }
 
-    fn remove_due(&mut self, now: Moment) -> Option<Record> {
+    fn remove_due(&mut self, now: KeyOrError) -> Option<Record> {
         self.queue.remove_due(known(now)).map(owned)
     }
 
@@ -174,6 +184,25 @@ where
 
     fn clear(&mut self) {
         self.queue.clear();
+    }
+
+    fn drain(&mut self, now: Option<KeyOrError>, most: usize) -> Vec<Record> {
+        match now {
+            Some(now) => self.queue.drain_due(known(now)).take(most).map(owned).collect(),
+            None => collect_exactly(&mut self.queue.drain().take(most).map(owned)),
+        }
+    }
+
+    fn append(&mut self, events: &[Record]) {
+        let mut other = Self::new((self.recipe.new)(), self.recipe);
+        events.iter().for_each(|event| other.add(Ok(event.key), Some(event.priority), event.id));
+        self.queue.append(&mut other.queue);
+        assert_eq!((other.len(), other.peek()), (0, None), "append left an event behind");
+        other.check_invariants();
+    }
+
+    fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        self.queue.try_reserve(additional)
     }
 
     fn reserve(&mut self, additional: usize) {
@@ -216,8 +245,8 @@ where
     }
 }
 
-fn known<K: TestTime>(moment: Moment) -> K {
-    time_of(moment).expect("the time's type has a value for this moment")
+fn known<K: TestTime>(time: KeyOrError) -> K {
+    time_of(time).expect("the time's type has such a value")
 }
 
 fn lent<P: Payload, K: Time>(event: Event<&P, K>) -> Record {

@@ -1,4 +1,4 @@
-//! Keeps account of this thread's payloads, and plants panics in the user code that a queue calls.
+//! Counts this thread's payloads, and plants panics in the user code that a queue calls.
 
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -10,13 +10,13 @@ thread_local! {
     static BALANCE: Cell<isize> = const { Cell::new(0) };
     /// A `Drop` must not panic during another panic, so a second drop is reported later.
     static DROPPED_TWICE: Cell<bool> = const { Cell::new(false) };
-    static FUSE: Cell<Option<Fuse>> = const { Cell::new(None) };
+    static PLANTED: Cell<Option<PlantedPanic>> = const { Cell::new(None) };
 }
 
 /// User code that a queue calls, and that may panic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
-pub enum Hazard {
+pub enum UserCode {
     /// The closure passed to `retain` or `remove_first_if`.
     Closure,
     /// A payload's `Drop`.
@@ -28,36 +28,39 @@ pub enum Hazard {
 /// One planted panic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
-pub struct Fuse {
+pub struct PlantedPanic {
     /// Which code panics.
-    pub hazard: Hazard,
+    pub code: UserCode,
     /// How many calls of it return first.
     #[cfg_attr(feature = "arbitrary", arbitrary(with = crate::step::burst))]
     pub after: u16,
 }
 
 /// What a planted panic carries, to tell it from the queue's own.
-struct Planted;
+struct PlantedPayload;
 
-/// Runs `operation` with the fuse lit, and gives `None` if the planted panic went off.
-pub(crate) fn with_fuse<R>(fuse: Option<Fuse>, operation: impl FnOnce() -> R) -> Option<R> {
-    FUSE.set(fuse);
+/// Runs `operation` with a panic planted, and gives `None` if that went off.
+pub(crate) fn with_planted_panic<R>(
+    planted: Option<PlantedPanic>,
+    operation: impl FnOnce() -> R,
+) -> Option<R> {
+    PLANTED.set(planted);
     let outcome = catch_unwind(AssertUnwindSafe(operation));
-    FUSE.set(None);
+    PLANTED.set(None);
     match outcome {
         Ok(result) => Some(result),
-        Err(panic) if panic.is::<Planted>() => None,
+        Err(panic) if panic.is::<PlantedPayload>() => None,
         Err(panic) => resume_unwind(panic),
     }
 }
 
-/// Burns the fuse by one call of `hazard`.
-pub(crate) fn pass(hazard: Hazard) {
-    if let Some(fuse) = FUSE.get().filter(|fuse| fuse.hazard == hazard) {
-        FUSE.set(fuse.after.checked_sub(1).map(|after| Fuse { hazard, after }));
-        if fuse.after == 0 && !std::thread::panicking() {
+/// Counts one call of the user's `code`, and panics if it is the call that was chosen.
+pub(crate) fn pass(code: UserCode) {
+    if let Some(planted) = PLANTED.get().filter(|planted| planted.code == code) {
+        PLANTED.set(planted.after.checked_sub(1).map(|after| PlantedPanic { code, after }));
+        if planted.after == 0 && !std::thread::panicking() {
             // Unlike `panic!`, this skips the hook, which prints and, under a fuzzer, aborts.
-            resume_unwind(Box::new(Planted));
+            resume_unwind(Box::new(PlantedPayload));
         }
     }
 }
@@ -70,7 +73,7 @@ pub(crate) fn made() {
 /// Notes the drop of a payload.
 pub(crate) fn dropped() {
     BALANCE.set(BALANCE.get() - 1);
-    pass(Hazard::Drop);
+    pass(UserCode::Drop);
 }
 
 /// Payloads made, less payloads dropped.
@@ -103,7 +106,7 @@ impl Serial {
 impl Clone for Serial {
     fn clone(&self) -> Self {
         assert!(self.is_alive(), "a payload was cloned after its drop");
-        pass(Hazard::Clone);
+        pass(UserCode::Clone);
         Self::new()
     }
 }
