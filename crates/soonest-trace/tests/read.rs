@@ -4,6 +4,9 @@ use std::io::{self, Read, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use soonest_core::Time;
 use soonest_trace::{Fault, Limits, ReadError, TimeKind, Trace};
 
 const CLEAN: &str = "op,time,priority,id
@@ -136,7 +139,7 @@ impl Read for Trickle<'_> {
 }
 
 #[test]
-fn without_a_priority_column_all_events_are_at_the_last_level() {
+fn without_a_priority_column_all_events_have_the_lowest_priority() {
     assert_eq!(rows(&read("id,op,time\n7,add,1\n").unwrap()), ["add 1 4294967295 0"]);
 }
 
@@ -194,6 +197,74 @@ fn an_integer_that_a_mixed_file_cannot_hold_is_refused() {
     refused(adding(',', &["0.5", odd]), 3, "exactly beside the float time on line 2");
     refused(adding(',', &["0.5", huge]), 3, "exactly beside the float time on line 2");
     refused(adding(',', &[huge, "-1"]), 3, "exactly beside the negative time on line 3");
+}
+
+#[test]
+fn two_times_that_a_float_would_make_one_are_refused() {
+    for [earlier, time] in [
+        ["1700000000.000000200", "1700000000.000000150"],
+        ["1700000000.000000200", "1700000000.000000238"],
+        ["1700000000.0000002", "1700000000.00000015"],
+        ["1700000000.0000002", "1700000000.0000003"],
+        ["1700000000,000000200", "1700000000,000000150"],
+        ["1700000000", "1700000000.000000001"],
+        ["1700000000.000000001", "1700000000"],
+        ["9007199254740992.0", "9007199254740993.0"],
+        ["1.700000000000000200e18", "1.700000000000000150e18"],
+        ["0", "1e-400"],
+        ["0.0", "1e-99999999999999999999"],
+    ] {
+        let cause = format!(
+            "time \"{time}\" is not the earlier time \"{earlier}\", \
+             but a 64-bit float cannot hold them apart: write the times as integers"
+        );
+        refused(adding(';', &[earlier, "7", time]), 4, &cause);
+    }
+    let start = "op,time,id\nadd,1.5,a\nadd,1700000000.000000200,b\nremove,,a\n";
+    refused(format!("{start}remove,1700000000.000000150,b\n"), 5, "cannot hold them apart");
+    refused(format!("{start}remove,,b\nadd,1700000000.000000150,c"), 6, "cannot hold them apart");
+}
+
+#[test]
+fn long_times_read_while_they_stay_apart() {
+    let tenth =
+        ["0.1", "0.10000000000000001", "1.000000000000000056e-01", "0.100000000000000000000"];
+    assert_eq!(times(adding(',', &tenth)), "f64: 0.1 0.1 0.1 0.1");
+    let zeros = ["0", "-0.0", "0e5", "inf", "+Infinity"];
+    assert_eq!(times(adding(',', &zeros)), "f64: 0.0 0.0 0.0 inf inf");
+    let nanoseconds = ["1700000000.000000150", "1700000000.250000001"];
+    assert_eq!(times(adding(',', &nanoseconds)), "f64: 1700000000.0000002 1700000000.25");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_float_reads_as_itself_at_every_precision_that_names_it(time: f64, digits in 16..900_usize) {
+        let prints =
+            [format!("{time:?}"), format!("{time:.digits$e}"), format!("{time:.18E}"), format!("{time:e}")];
+        let trace = read(adding(',', &prints.each_ref().map(String::as_str)))?;
+        prop_assert!(trace.ops().iter().all(|op| f64::from_key(op.key()) == time));
+    }
+}
+
+#[test]
+fn a_whole_priority_may_be_written_as_a_float() {
+    for (cell, priority) in [
+        ("1e+05", 100_000),
+        ("3.000000e+00", 3),
+        ("3,000E+00", 3),
+        ("1.5e1", 15),
+        ("0.000", 0),
+        ("4.294967294000000000e+09", u32::MAX - 1),
+    ] {
+        let trace = read(format!("op;time;priority;id\nadd;1;{cell};a\n")).unwrap();
+        assert_eq!(trace.ops()[0].priority(), priority, "{cell}");
+    }
+    for cell in ["1e-1", "1e10", "-1e0", "3.00000000000000000001", "1e-400", "inf", "1,000"] {
+        let cause = format!("priority \"{cell}\" is out of range or not");
+        refused(format!("op;time;priority;id\nadd;1;{cell};a\n"), 2, &cause);
+    }
 }
 
 #[test]

@@ -100,6 +100,11 @@ pub enum Fault {
          beside the {beside} time on line {beside_line}"
     )]
     InexactInteger { integer: i128, line: u64, beside: &'static str, beside_line: u64 },
+    #[error(
+        "time {time} is not the earlier time {earlier}, but a 64-bit float cannot hold them apart: \
+         write the times as integers of a smaller unit"
+    )]
+    TooPrecise { time: String, earlier: String },
     #[error("priority {0} is out of range or not a plain whole number: expected 0 to 4294967295")]
     BadPriority(String),
 

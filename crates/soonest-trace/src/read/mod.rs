@@ -4,12 +4,14 @@
 //! bytes --text--> UTF-8 --rows--> cells --header, numbers, here--> operations --order--> Trace
 //! ```
 
+mod decimal;
 mod error;
 mod header;
 mod limits;
 mod numbers;
 mod order;
 mod rows;
+mod spellings;
 mod text;
 
 use std::collections::HashMap;
@@ -107,6 +109,9 @@ impl Builder {
             Action::Add => self.add(key, priority, id)?,
             Action::Remove | Action::Cancel => self.take(action, key, priority, id)?,
         };
+        if action == Action::Remove {
+            self.times.spellings.forget_before(op.key());
+        }
         self.lines.push(self.ops.len(), line);
         self.ops.push(op);
         Ok(())

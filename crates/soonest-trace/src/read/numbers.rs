@@ -4,24 +4,28 @@ use std::num::IntErrorKind;
 
 use soonest_core::{Priority, Time};
 
+use super::decimal::Decimal;
+use super::spellings::Spellings;
 use super::{Fault, Located, quote};
-use crate::{Op, TimeKind};
+use crate::{Action, Op, TimeKind};
 
 /// Whether a cell is empty, or has what R, Python or a database writes for no value.
 pub(super) fn is_blank(cell: &[u8]) -> bool {
     ["", "NA", "NaN", "None", "null"].iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// Takes `3.0` too, which is how a data frame saves a column of integers with gaps.
+/// Takes a whole number that is written as a float too: data frames save `3.0`, R saves `1e+05`,
+/// and NumPy `3.000000e+00`.
 pub(super) fn parse_priority(cell: &[u8]) -> Result<Priority, Fault> {
-    let parse = |text: &str| match text.split_once(['.', ',']) {
-        None => text.parse().ok(),
-        // Three zeros may be a thousand.
-        Some((whole, zeros)) if zeros.bytes().all(|digit| digit == b'0') && zeros.len() != 3 => {
-            whole.parse().ok()
-        }
-        Some(_) => None,
+    let parse_float = |text: &str| {
+        let float: f64 = text.replace(',', ".").parse().ok()?;
+        let whole = float as Priority;
+        let is_exact =
+            f64::from(whole) == float && Decimal::of(text) == Decimal::of(&whole.to_string());
+        // `1.000` may be a thousand.
+        (is_exact && !is_grouped(text)).then_some(whole)
     };
+    let parse = |text: &str| text.parse().ok().or_else(|| parse_float(text));
     str::from_utf8(cell).ok().and_then(parse).ok_or_else(|| Fault::BadPriority(quote(cell)))
 }
 
@@ -36,6 +40,8 @@ pub(super) struct Times {
     /// The first integer that is no `f64`, and its line.
     beyond_f64: Option<(i128, u64)>,
     mark: DecimalMark,
+    /// It is empty until `kind` is `F64`.
+    pub(super) spellings: Spellings,
 }
 
 impl Times {
@@ -57,25 +63,22 @@ impl Times {
                     self.note_large(integer, line);
                 }
                 if integer < 0 {
-                    self.widen(TimeKind::I64, line, earlier);
+                    self.widen(TimeKind::I64, line, earlier)?;
                 }
                 integer_key(integer, self.kind)
             }
             Err(error) if *error.kind() == IntErrorKind::InvalidDigit => {
                 let key = self.mark.parse(text, line)?.to_key();
-                self.widen(TimeKind::F64, line, earlier);
+                self.widen(TimeKind::F64, line, earlier)?;
                 key.map_err(|_| Fault::NotANumber(quote(cell)))?
             }
             _ => return Err(Fault::TimeOutOfRange(quote(cell))),
         };
-        let (lost, beside) = match self.kind {
-            TimeKind::U64 => return Ok(key),
-            TimeKind::I64 => (self.beyond_i64, "negative"),
-            TimeKind::F64 => (self.beyond_f64, "float"),
-        };
-        lost.map_or(Ok(key), |(integer, line)| {
-            Err(Fault::InexactInteger { integer, line, beside, beside_line: self.widened })
-        })
+        self.check_integers()?;
+        if self.kind == TimeKind::F64 {
+            self.spellings.note(key, text)?;
+        }
+        Ok(key)
     }
 
     pub(super) fn finish(self) -> Result<TimeKind, Located> {
@@ -94,16 +97,37 @@ impl Times {
         }
     }
 
-    fn widen(&mut self, kind: TimeKind, line: u64, earlier: &mut [Op]) {
+    /// Fails if the kind of time cannot hold every integer so far.
+    fn check_integers(&self) -> Result<(), Fault> {
+        let (lost, beside) = match self.kind {
+            TimeKind::U64 => return Ok(()),
+            TimeKind::I64 => (self.beyond_i64, "negative"),
+            TimeKind::F64 => (self.beyond_f64, "float"),
+        };
+        lost.map_or(Ok(()), |(integer, line)| {
+            Err(Fault::InexactInteger { integer, line, beside, beside_line: self.widened })
+        })
+    }
+
+    fn widen(&mut self, kind: TimeKind, line: u64, earlier: &mut [Op]) -> Result<(), Fault> {
         if kind <= self.kind {
-            return;
+            return Ok(());
         }
+        let signed = self.kind == TimeKind::I64;
+        (self.kind, self.widened) = (kind, line);
+        self.check_integers()?;
         for op in earlier {
-            let signed = self.kind == TimeKind::I64;
             let integer = if signed { i64::from_key(op.key).into() } else { op.key.into() };
             op.key = integer_key(integer, kind);
+            match (kind, op.action()) {
+                (TimeKind::F64, Action::Add) => {
+                    self.spellings.note(op.key, &integer.to_string())?
+                }
+                (TimeKind::F64, Action::Remove) => self.spellings.forget_before(op.key),
+                _ => {}
+            }
         }
-        (self.kind, self.widened) = (kind, line);
+        Ok(())
     }
 }
 
