@@ -98,6 +98,13 @@ fn files_as_people_save_them_read_like_the_clean_one() {
         CLEAN.replace(',', "\t"),
         CLEAN.replace(',', "|"),
         format!("Run 7; time in ns, \"first try\n,,,\nsep=,\n{CLEAN}"),
+        format!("# {CLEAN}"),
+        format!("#{}", around("\"", "\"")),
+        format!("# {}", cells(&|cells| cells.rotate_left(2))),
+        format!("# id, op, time\n# A note.\n{CLEAN}"),
+        CLEAN.replace('\n', "\n# a note,\"with an open quote\n#add,1,,9\n"),
+        CLEAN.replace('\n', "\r#\r") + "# The end.",
+        cells(&|cells| cells.insert(0, "#".into())),
         around(" ", "  "),
         around("\u{a0}", "\u{a0}"),
         around("\"", "\""),
@@ -141,6 +148,13 @@ impl Read for Trickle<'_> {
 #[test]
 fn without_a_priority_column_all_events_have_the_lowest_priority() {
     assert_eq!(rows(&read("id,op,time\n7,add,1\n").unwrap()), ["add 1 4294967295 0"]);
+}
+
+#[test]
+fn a_value_that_starts_with_a_hash_is_never_dropped_as_a_comment() {
+    assert_eq!(read("id,op,time\n#1,add,5\n#2,add,6\n").unwrap().adds(), 2);
+    refused("time,op,id\n5,add,a\n#N/A,add,b\n", 3, "time \"#N/A\" is not a number");
+    refused("id,op,time\na,add,5\n# A note.\n", 3, "if op is the first column");
 }
 
 #[test]
@@ -297,7 +311,8 @@ fn a_removal_out_of_order_is_refused() {
 
 #[test]
 fn lines_are_counted_as_an_editor_counts_them() {
-    let text = "Title\n\nop,time,id,note\nadd,1,a,\"two\nlines\"\n\n,,\nadd,2,b\nadd,3,c\n";
+    let text =
+        "Title\n\nop,time,id,note\nadd,1,a,\"two\nlines\"\n# A note.\n,,\nadd,2,b\nadd,3,c\n";
     for ending in ["\n", "\r\n", "\r"] {
         let trace = read(text.replace('\n', ending)).unwrap();
         assert_eq!([0, 1, 2].map(|index| trace.line(index)), [4, 8, 9]);
@@ -316,6 +331,17 @@ fn a_file_without_a_header_or_rows_is_refused() {
     refused("op,time,id,Time\n", 1, "two time columns");
     let error = Trace::open("tests/samples/absent.csv").unwrap_err();
     assert!(error.to_string().starts_with("tests/samples/absent.csv: "), "{error}");
+}
+
+#[test]
+fn a_file_that_is_not_text_is_refused_without_showing_its_bytes() {
+    let archives = ["csv.zip", "stored.zip", "csv.xz", "csv.bz2", "tar.gz"]
+        .map(|ending| std::fs::read(format!("tests/samples/archive.{ending}")).unwrap());
+    let unmarked_utf16 = CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for file in archives.into_iter().chain([unmarked_utf16, gzip(gzip(CLEAN))]) {
+        let message = read(file).unwrap_err().to_string();
+        assert!(message.contains("is not CSV or gzip") && message.is_ascii(), "{message}");
+    }
 }
 
 #[test]
@@ -368,6 +394,8 @@ fn a_gzip_that_never_ends_is_refused() {
         ("", "title\n", "no header"),
         (CLEAN, "\r\n", "over the limit of 500000 lines"),
         (CLEAN, ",", "over the limit of 65536 bytes"),
+        (CLEAN, "#", "over the limit of 65536 bytes"),
+        (CLEAN, "#\n", "over the limit of 500000 lines"),
         (CLEAN, ",,,\n", "grows more than 100-fold"),
         (CLEAN, "add,1,,a\nremove,1,,a\n", "grows more than 100-fold"),
         (&format!("{CLEAN}\""), "\n", "a quote is opened"),

@@ -67,6 +67,11 @@ pub enum Fault {
 
     #[error("the file is empty")]
     Empty,
+    #[error(
+        "the file is not CSV or gzip'd CSV: unpack a zip, xz or bz2 file first, \
+         and save anything else as CSV in UTF-8"
+    )]
+    NotText,
     #[error("no header: expected the columns op, time, priority and id, but found {0}")]
     NoHeader(String),
     #[error("the header has no {0} column")]
@@ -79,6 +84,8 @@ pub enum Fault {
     OpenQuote,
     #[error("the row has more cells than the header's {0}; is there a separator inside a value?")]
     TooManyCells(usize),
+    #[error("{0} (# starts a comment only at the start of a line, and if op is the first column)")]
+    NotAComment(Box<Fault>),
 
     #[error("unknown operation {0}: expected add, remove or cancel")]
     UnknownOp(String),

@@ -1,3 +1,5 @@
+//! Bounds on the time and memory that reading a file can take.
+
 /// How much the reader takes before it refuses a file.
 ///
 /// ```

@@ -1,4 +1,4 @@
-//! From a file to a [`Trace`].
+//! Reads a file into a [`Trace`], and checks it on the way.
 //!
 //! ```text
 //! bytes --text--> UTF-8 --rows--> cells --header, numbers, here--> operations --order--> Trace
@@ -26,7 +26,7 @@ use self::error::{Located, quote};
 use self::header::Columns;
 pub use self::limits::Limits;
 use self::numbers::{Times, is_blank, parse_priority};
-use self::rows::Rows;
+use self::rows::{COMMENT, Rows};
 use crate::trace::Lines;
 use crate::{Action, Op, Trace};
 
@@ -63,11 +63,28 @@ impl Trace {
 fn read(name: &str, source: &mut dyn Read, limits: Limits) -> Result<Trace, Located> {
     let text = text::decode(source, limits).map_err(|error| (1, error.into()))?;
     let mut rows = Rows::new(text, limits);
-    let columns = Columns::find(&mut rows)?;
+    let mut columns = Columns::find(&mut rows)?;
+    rows.set_dialect(columns.dialect());
     let mut builder = Builder { times: Times::new(columns.separator), ..Builder::default() };
     while let Some(row) = rows.next()? {
-        let cells = columns.pick(&row).map_err(|fault| (row.line, fault))?;
-        builder.push(row.line, cells).map_err(|fault| (row.line, fault))?;
+        // What was found may be a comment that lists the columns, above the header itself.
+        if builder.ops.is_empty()
+            && let Ok(header) = Columns::named_by(&row, columns.separator)
+        {
+            columns = header;
+            rows.set_dialect(columns.dialect());
+            continue;
+        }
+        let Err(fault) = columns.pick(&row).and_then(|cells| builder.push(row.line, cells)) else {
+            continue;
+        };
+        if !row.cell(0).starts_with(&[COMMENT]) {
+            return Err((row.line, fault));
+        }
+        // Above the first operation, such a line without an operation is still part of the title.
+        if !(builder.ops.is_empty() && matches!(fault, Fault::UnknownOp(_))) {
+            return Err((row.line, Fault::NotAComment(Box::new(fault))));
+        }
     }
     let Builder { mut ops, lines, times, .. } = builder;
     if ops.is_empty() {

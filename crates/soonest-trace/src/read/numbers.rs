@@ -1,4 +1,4 @@
-//! From cells to times and priorities.
+//! Parses the cells that hold times and priorities.
 
 use std::num::IntErrorKind;
 

@@ -1,4 +1,4 @@
-//! Checks the order of a file's removals, and brings its ties into ours.
+//! Checks the order of a file's removals, and renumbers tied events to match our order.
 //!
 //! Both run on the standard library's heap, so that no backend is judged by itself.
 

@@ -1,4 +1,4 @@
-//! From a file's bytes to its text.
+//! Turns a file's bytes into its text: unzips them, and decodes them as UTF-8.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read, Take};
 
