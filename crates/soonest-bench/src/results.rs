@@ -83,6 +83,14 @@ impl Results {
         families.filter(|(_, cells)| !cells.is_empty())
     }
 
+    /// The cell that measured the same as `cell`, which is from another run.
+    pub(crate) fn counterpart(&self, cell: &Cell) -> Option<&Cell> {
+        self.cells.iter().find(|other| {
+            (other.family, &other.workload, other.size, other.payload)
+                == (cell.family, &cell.workload, cell.size, cell.payload)
+        })
+    }
+
     /// The cells of one family.
     pub fn of(&self, family: Family) -> Vec<&Cell> {
         self.cells.iter().filter(|cell| cell.family == family).collect()

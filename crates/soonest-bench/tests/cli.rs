@@ -122,6 +122,17 @@ fn a_report_has_json_plots_and_a_page_in_which_a_files_name_stays_text() {
 }
 
 #[test]
+fn a_page_is_redrawn_from_format_1_with_the_cost_of_a_plain_build() {
+    let (folder, native) = (tempfile::tempdir().unwrap(), include_str!("format-1.json"));
+    fs::write(folder.path().join("results.json"), native).unwrap();
+    fs::write(folder.path().join("plain.json"), native.replace("21.94,22.28,22.09", "44.18"))
+        .unwrap();
+    finish(command(folder.path(), "report --redraw --out .")).unwrap();
+    let page = fs::read_to_string(folder.path().join("README.md")).unwrap();
+    assert_has(&page, &["radix 1.78×", "radix takes 2.00× as long"]);
+}
+
+#[test]
 fn a_result_file_of_format_1_opens_and_compares() {
     let changes = run("report --compare tests/format-1.json tests/format-1.json").unwrap();
     assert_has(&changes, &["exponential, 30: radix", "1.00×", "geometric mean"]);

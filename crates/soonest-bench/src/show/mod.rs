@@ -3,7 +3,6 @@
 mod page;
 mod plots;
 mod tables;
-mod targets;
 
 pub use self::page::page;
 pub use self::plots::plots;

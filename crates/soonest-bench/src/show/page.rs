@@ -3,10 +3,9 @@
 use comfy_table::presets::ASCII_MARKDOWN;
 
 use super::tables::summary_rows;
-use super::targets::targets;
 use super::{figure, plots, printable, row, table, times};
 use crate::Kind;
-use crate::results::{Cell, Family, Results, participants};
+use crate::results::{Cell, Family, Results, geometric_mean, participants};
 
 /// The page for a run. `plain` has the same cells from a build for no particular processor.
 pub fn page(results: &Results, plain: Option<&Results>) -> String {
@@ -24,8 +23,8 @@ pub fn page(results: &Results, plain: Option<&Results>) -> String {
         .map(|row| vec![text(&row[0]), text(&row[1..].join(", "))]);
     let mut sections = vec![
         format!("# Results\n\n{INTRODUCTION}\n\n{setting}"),
-        section("Targets", "", &["What", "Target", "Measured", "Met"], targets(results, plain)),
-        section("Ratios", RATIOS, &["Family and rival", "Times as good"], summary.collect()),
+        section("Ratios", RATIOS, &["Family and rival", "Times as good"], summary.collect())
+            + &plain.and_then(|plain| plain_build(results, plain)).unwrap_or_default(),
         section(
             "The cells that we lose",
             LOSSES,
@@ -55,6 +54,18 @@ fn text(raw: &str) -> String {
 fn section(title: &str, lead: &str, header: &[&str], rows: Vec<Vec<String>>) -> String {
     let header = header.iter().map(|&name| name.to_owned()).collect();
     format!("## {title}\n\n{lead}{}\n", table(ASCII_MARKDOWN, header, rows))
+}
+
+/// A sentence on what it costs not to build for the processor, if the two runs share a cell.
+fn plain_build(native: &Results, plain: &Results) -> Option<String> {
+    let cost = |cell: &Cell| {
+        Some(cell.score("radix")?.median() / native.counterpart(cell)?.score("radix")?.median())
+    };
+    Some(format!(
+        "\nIn a build for no particular processor, radix takes {} as long \
+         ([plain.json](plain.json)).\n",
+        times(geometric_mean(plain.cells.iter().filter_map(cost))?)
+    ))
 }
 
 /// Every median of a family.

@@ -73,11 +73,7 @@ pub fn summary(results: &Results) -> String {
 pub fn changes(old: &Results, new: &Results) -> Option<String> {
     let (mut rows, mut gains) = (Vec::new(), Vec::new());
     for cell in &new.cells {
-        let is_same = |other: &&Cell| {
-            (other.family, &other.workload, other.size, other.payload)
-                == (cell.family, &cell.workload, cell.size, cell.payload)
-        };
-        let Some(before) = old.cells.iter().find(is_same) else { continue };
+        let Some(before) = old.counterpart(cell) else { continue };
         for score in cell.scores.iter().filter(|score| score.kind == Kind::Ours) {
             let Some(was) = before.score(&score.name) else { continue };
             let [then, now] =
