@@ -29,12 +29,12 @@ fn main() {
         .filter(|workload| workload.family.is_per_operation())
     {
         for &size in workload.sizes.iter().filter(|&&size| size <= LARGEST) {
-            let race = workload.race(Setup { size, payload: PayloadSize::Small, seed: 1 });
+            let entrants = workload.entrants(Setup { size, payload: PayloadSize::Small, seed: 1 });
             let name = format!("{}/{}/{size}", workload.family.name(), workload.name);
             let mut group = criterion.benchmark_group(name);
             group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(1_000));
-            for mut entrant in race.entrants {
-                group.bench_function(entrant.contender.name, |bencher| {
+            for mut entrant in entrants {
+                group.bench_function(entrant.name(), |bencher| {
                     // A lap has a length of its own, and gives the nanoseconds of one operation.
                     bencher.iter_custom(|laps| {
                         let times =

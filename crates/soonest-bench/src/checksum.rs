@@ -1,4 +1,4 @@
-//! What proves that a timed run did its work.
+//! The checksum that proves that a queue gave the right events while it was measured.
 
 use anyhow::{Result, ensure};
 

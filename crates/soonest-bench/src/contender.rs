@@ -1,31 +1,33 @@
-//! Who takes part in a race.
+//! The queues and timers that are compared, and which of them a ratio is taken against.
+
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 /// What a contender is to the comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub(crate) enum Kind {
     /// One of soonest's.
     Ours,
     /// A peer that does the same job.
     Exact,
     /// A peer that orders by time alone, and so does less.
     Loose,
-    /// No rival: it orders nothing, and shows what the harness itself costs.
+    /// It orders nothing, and is there to show what the harness itself costs.
     Floor,
 }
 
 /// A queue or a timer that can be measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Contender {
+pub(crate) struct Contender {
     /// Its name in options and results.
-    pub name: &'static str,
+    pub(crate) name: &'static str,
     /// What it is to the comparison.
-    pub kind: Kind,
+    pub(crate) kind: Kind,
     /// It takes minutes to fill with millions of events, so it does that only if asked to by name.
-    pub slow: bool,
-    /// It spreads its work evenly over its operations, so a short lap is a fair sample.
+    pub(crate) slow: bool,
+    /// Its costs are not amortized over many operations, so a short lap is a fair sample.
     pub(crate) even: bool,
     /// It cannot take a time before the last that it gave.
     pub(crate) monotone: bool,
@@ -46,5 +48,29 @@ impl Contender {
 
     pub(crate) const fn monotone(self) -> Self {
         Self { monotone: true, ..self }
+    }
+}
+
+/// The other side of a ratio. It is chosen anew in each cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rival {
+    /// The fastest peer, exact or loose.
+    AnyPeer,
+    /// The fastest exact peer.
+    ExactPeer,
+    /// The fastest of ours.
+    Ours,
+    /// One contender.
+    Named(&'static str),
+}
+
+impl fmt::Display for Rival {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::AnyPeer => "the fastest peer",
+            Self::ExactPeer => "the fastest exact peer",
+            Self::Ours => "the fastest of ours",
+            Self::Named(name) => name,
+        })
     }
 }

@@ -1,8 +1,8 @@
-//! Kinds of measurement.
+//! Families of workloads: the unit of each, and the peers that ours are compared with in it.
 
 use serde::{Deserialize, Serialize};
 
-use crate::results::Rival;
+use crate::contender::Rival;
 
 /// Workloads that share a unit and are summed up together. In every unit, less is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -41,7 +41,7 @@ impl Family {
     }
 
     /// What its samples measure.
-    pub fn unit(self) -> &'static str {
+    pub(crate) fn unit(self) -> &'static str {
         match self {
             Self::Agenda => "ns for a cancel and an add, a move, or a remove and an add",
             Self::Simulator => "ns for an event",
@@ -54,7 +54,7 @@ impl Family {
     }
 
     /// Whom ours are compared with.
-    pub fn rivals(self) -> &'static [Rival] {
+    pub(crate) fn rivals(self) -> &'static [Rival] {
         match self {
             Self::Hold | Self::Variations | Self::Programs | Self::Traces => {
                 &[Rival::AnyPeer, Rival::ExactPeer]

@@ -1,38 +1,41 @@
-//! Races soonest's event queues against other priority queues.
+//! Compares soonest's event queues with other priority queues.
 //!
 //! ```text
-//! Workload ──▶ Race of Entrants ──▶ Cell of Scores ──▶ Results ──▶ JSON, tables, plots
+//! Workload at a size ──▶ Case of Entrants ──▶ Cell of Scores ──▶ Results ──▶ JSON, tables, plots
 //! ```
 //!
-//! The `soonest-bench` program and the criterion benchmarks are both thin layers over this.
+//! A *contender* is a queue or a timer, and a *lap* is one sample of it. What is public here is what
+//! the `soonest-bench` program and the criterion benchmarks need.
 //!
 //! ```
-//! use soonest_bench::results::Rival;
 //! use soonest_bench::{PayloadSize, Setup, workloads};
 //!
-//! let race = workloads()[0].race(Setup { size: 30, payload: PayloadSize::Small, seed: 1 });
-//! let cell = race.run(1)?;
-//! assert!(cell.speedup("heap", Rival::ExactPeer).is_some());
+//! let setup = Setup { size: 30, payload: PayloadSize::Small, seed: 1 };
+//! for mut entrant in workloads()[0].entrants(setup) {
+//!     println!("{}: {:.1} ns", entrant.name(), entrant.lap()?);
+//! }
 //! # anyhow::Ok(())
 //! ```
 
 #![forbid(unsafe_code)]
 
+mod case;
 mod checksum;
+mod cli;
 mod contender;
+mod entrant;
+mod environment;
 mod family;
 mod queues;
-mod race;
-pub mod results;
-pub mod show;
+mod results;
+mod show;
+mod text;
 mod workloads;
 
-pub use contender::{Contender, Kind};
-pub use queues::{HAS_QUICKHEAP, PayloadSize};
-pub use race::{Entrant, Race};
-pub use workloads::{Setup, Workload, contenders, workloads};
+pub use cli::run_command_line;
+pub use entrant::Entrant;
+pub use family::Family;
+pub use queues::PayloadSize;
+pub use workloads::{Setup, Workload, workloads};
 
-/// The threads that can run at once.
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
+use contender::{Contender, Kind};

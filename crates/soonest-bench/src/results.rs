@@ -1,6 +1,5 @@
 //! Measurements: what the JSON holds, and all that tables, plots and the page are made from.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
@@ -8,30 +7,30 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use indicatif::HumanCount;
 use serde::{Deserialize, Serialize};
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-pub use crate::family::Family;
-use crate::show::printable;
-use crate::{Contender, Kind};
+use crate::contender::{Contender, Kind, Rival};
+use crate::environment::Environment;
+use crate::family::Family;
+use crate::text::printable;
 
 /// The version of the result file that this release writes.
 const FORMAT: u32 = 1;
 
 /// Everything that one run measured.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Results {
+pub(crate) struct Results {
     format: u32,
     /// Where it ran.
-    pub environment: Environment,
+    pub(crate) environment: Environment,
     /// What every workload was drawn from.
-    pub seed: u64,
+    pub(crate) seed: u64,
     /// The cells, in the order in which they ran.
-    pub cells: Vec<Cell>,
+    pub(crate) cells: Vec<Cell>,
 }
 
 impl Results {
     /// The results of a run of this program, on this machine.
-    pub fn new(seed: u64, cells: Vec<Cell>) -> Self {
+    pub(crate) fn new(seed: u64, cells: Vec<Cell>) -> Self {
         Self { format: FORMAT, environment: Environment::here(), seed, cells }
     }
 
@@ -40,7 +39,7 @@ impl Results {
     /// # Errors
     ///
     /// If it is not a result file, or one of a later format.
-    pub fn from_json(json: &[u8]) -> Result<Self> {
+    pub(crate) fn from_json(json: &[u8]) -> Result<Self> {
         #[derive(Deserialize)]
         struct Header {
             format: u32,
@@ -65,20 +64,20 @@ impl Results {
     /// # Errors
     ///
     /// As [`from_json`](Self::from_json), or if the file cannot be read.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
         let read = || Self::from_json(&std::fs::read(path)?);
         read().with_context(|| path.display().to_string())
     }
 
     /// Compact JSON, with a line for each cell so that two files can be diffed.
-    pub fn to_json(&self) -> String {
+    pub(crate) fn to_json(&self) -> String {
         let json = serde_json::to_string(self).expect("all keys are strings");
         // Inside a string, the quotes would be escaped.
         json.replace(r#"{"family":"#, "\n{\"family\":") + "\n"
     }
 
     /// Each family that has cells, with those.
-    pub fn families(&self) -> impl Iterator<Item = (Family, Vec<&Cell>)> {
+    pub(crate) fn families(&self) -> impl Iterator<Item = (Family, Vec<&Cell>)> {
         let families = Family::value_variants().iter().map(|&family| (family, self.of(family)));
         families.filter(|(_, cells)| !cells.is_empty())
     }
@@ -92,69 +91,34 @@ impl Results {
     }
 
     /// The cells of one family.
-    pub fn of(&self, family: Family) -> Vec<&Cell> {
+    fn of(&self, family: Family) -> Vec<&Cell> {
         self.cells.iter().filter(|cell| cell.family == family).collect()
     }
 }
 
-/// The machine and the build.
+/// The figures of one workload at one size.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Environment {
-    /// The processor's model.
-    pub cpu: String,
-    /// The threads that could run at once.
-    pub cores: usize,
-    /// The compiler's version.
-    pub compiler: String,
-    /// The compiler's flags.
-    pub flags: String,
-    /// The version of soonest, and of each peer's crate.
-    pub versions: BTreeMap<String, String>,
-}
-
-impl Environment {
-    fn here() -> Self {
-        let system =
-            System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-        let pins = include_str!("../Cargo.toml").lines().filter_map(|line| {
-            let (name, rest) = line.split_once(" = ")?;
-            Some((name, rest.split_once("\"=")?.1.split_once('"')?.0))
-        });
-        Self {
-            cpu: system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim()).to_owned(),
-            cores: crate::cores(),
-            compiler: env!("COMPILER").to_owned(),
-            flags: env!("FLAGS").trim().to_owned(),
-            versions: (pins.chain([("soonest", env!("CARGO_PKG_VERSION"))]))
-                .map(|(name, version)| (name.to_owned(), version.to_owned()))
-                .collect(),
-        }
-    }
-}
-
-/// A workload at a size.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cell {
+pub(crate) struct Cell {
     /// The workload's family.
-    pub family: Family,
+    pub(crate) family: Family,
     /// The workload's name, or the trace's.
-    pub workload: String,
+    pub(crate) workload: String,
     /// The number of pending events; for a trace, their mean.
-    pub size: usize,
+    pub(crate) size: usize,
     /// The bytes in a payload.
-    pub payload: usize,
+    pub(crate) payload: usize,
     /// One for each who took part.
-    pub scores: Vec<Score>,
+    pub(crate) scores: Vec<Score>,
 }
 
 impl Cell {
     /// The score of the contender of this name.
-    pub fn score(&self, name: &str) -> Option<&Score> {
+    pub(crate) fn score(&self, name: &str) -> Option<&Score> {
         self.scores.iter().find(|score| score.name == name)
     }
 
     /// The best score among those whom `rival` stands for.
-    pub fn best(&self, rival: Rival) -> Option<&Score> {
+    pub(crate) fn best(&self, rival: Rival) -> Option<&Score> {
         let rivals = self.scores.iter().filter(|score| match rival {
             Rival::AnyPeer => matches!(score.kind, Kind::Exact | Kind::Loose),
             Rival::ExactPeer => score.kind == Kind::Exact,
@@ -165,7 +129,7 @@ impl Cell {
     }
 
     /// How many times as fast as `rival` the contender of this name was.
-    pub fn speedup(&self, name: &str, rival: Rival) -> Option<f64> {
+    pub(crate) fn speedup(&self, name: &str, rival: Rival) -> Option<f64> {
         Some(self.best(rival)?.median() / self.score(name)?.median())
     }
 }
@@ -178,11 +142,11 @@ impl fmt::Display for Cell {
 
 /// What one contender did in one cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Score {
+pub(crate) struct Score {
     /// The contender's name.
-    pub name: String,
+    pub(crate) name: String,
     /// The contender's kind.
-    pub kind: Kind,
+    pub(crate) kind: Kind,
     samples: Vec<f64>,
 }
 
@@ -197,56 +161,9 @@ impl Score {
     }
 
     /// The median of the laps.
-    pub fn median(&self) -> f64 {
+    pub(crate) fn median(&self) -> f64 {
         let mut sorted = self.samples.clone();
         sorted.sort_by(f64::total_cmp);
         sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
     }
-}
-
-/// The other side of a ratio. It is chosen anew in each cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rival {
-    /// The fastest peer, exact or loose.
-    AnyPeer,
-    /// The fastest exact peer.
-    ExactPeer,
-    /// The fastest of ours.
-    Ours,
-    /// One contender.
-    Named(&'static str),
-}
-
-impl fmt::Display for Rival {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::AnyPeer => "the fastest peer",
-            Self::ExactPeer => "the fastest exact peer",
-            Self::Ours => "the fastest of ours",
-            Self::Named(name) => name,
-        })
-    }
-}
-
-/// The geometric mean, if there is anything to take it of.
-pub(crate) fn geometric_mean(ratios: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let logs: Vec<f64> = ratios.into_iter().map(f64::ln).collect();
-    (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
-}
-
-/// Everyone who has a score in `cells`, once each, ours first.
-pub(crate) fn participants<'a>(cells: &[&'a Cell]) -> Vec<&'a Score> {
-    let mut seen: Vec<&Score> = Vec::new();
-    for score in cells.iter().flat_map(|cell| &cell.scores) {
-        if seen.iter().all(|other| other.name != score.name) {
-            seen.push(score);
-        }
-    }
-    seen.sort_by_key(|score| score.kind as u8);
-    seen
-}
-
-/// How many times as fast as `rival` a contender was, by geometric mean over the cells they share.
-pub(crate) fn mean_speedup(cells: &[&Cell], name: &str, rival: Rival) -> Option<f64> {
-    geometric_mean(cells.iter().filter_map(|cell| cell.speedup(name, rival)))
 }

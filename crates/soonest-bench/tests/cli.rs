@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use soonest_bench::results::{Family, Results};
+use serde_json::Value;
 
 const TRACE: &str =
     "op,time,priority,id\nadd,20,,0\nadd,20,0,1\nadd,35,,2\ncancel,,,2\nremove,20,,1\n";
@@ -28,6 +28,10 @@ fn run(arguments: &str) -> Result<String, String> {
     finish(command(Path::new(env!("CARGO_MANIFEST_DIR")), arguments))
 }
 
+fn json(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
 #[track_caller]
 fn assert_has(text: &str, parts: &[&str]) {
     assert!(parts.iter().all(|part| text.contains(part)), "{parts:?} in {text}");
@@ -42,11 +46,13 @@ fn a_comparison_prints_a_table_or_json() {
         &["uniform, 24-byte payload", "2,000", "BinaryHeap (exact)", "1.00×", "geometric mean"],
     );
 
-    let results =
-        Results::from_json(run(&format!("{arguments} --json")).unwrap().as_bytes()).unwrap();
-    let cells = results.cells.iter().map(|cell| (cell.size, cell.payload, cell.scores.len()));
-    assert_eq!((results.seed, cells.collect()), (7, vec![(10, 24, 3), (2000, 24, 3)]));
-    assert_eq!(results.environment.versions["dary_heap"], "0.3.9");
+    let results = json(&run(&format!("{arguments} --json")).unwrap());
+    let cells = results["cells"].as_array().unwrap().iter().map(|cell| {
+        format!("{} {} {}", cell["size"], cell["payload"], cell["scores"].as_array().unwrap().len())
+    });
+    assert_eq!(cells.collect::<Vec<_>>(), ["10 24 3", "2000 24 3"]);
+    assert_eq!(results["seed"], 7);
+    assert_eq!(results["environment"]["versions"]["dary_heap"], "0.3.9");
 }
 
 #[test]
@@ -114,8 +120,7 @@ fn a_report_has_json_plots_and_a_page_in_which_a_files_name_stays_text() {
     assert!(table.contains(r#"<b>|[x](y)&"\u{1b}[31m\n.csv"#) && !table.contains('\x1b'));
 
     let read = |file| fs::read_to_string(folder.path().join("results").join(file)).unwrap();
-    let results = Results::from_json(read("results.json").as_bytes()).unwrap();
-    assert_eq!(results.of(Family::Traces)[0].workload, name);
+    assert_eq!(json(&read("results.json"))["cells"][0]["workload"], name);
     assert_has(&read("README.md"), &[r"\<b\>\|\[x\](y)\&", "![hold](hold.svg)", "## Known biases"]);
     assert_has(&read("traces.svg"), &["&lt;b&gt;|[x](y)&amp;"]);
     assert_has(&read("hold.svg"), &["exponential", "BinaryHeap"]);
@@ -137,7 +142,10 @@ fn a_result_file_of_format_1_opens_and_compares() {
     let changes = run("report --compare tests/format-1.json tests/format-1.json").unwrap();
     assert_has(&changes, &["exponential, 30: radix", "1.00×", "geometric mean"]);
     let later = include_str!("format-1.json").replace(r#""format":1"#, r#""format":2"#);
-    assert_has(&Results::from_json(later.as_bytes()).unwrap_err().to_string(), &["format 2"]);
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("later.json"), later).unwrap();
+    let refusal = finish(command(folder.path(), "report --compare later.json later.json"));
+    assert_has(&refusal.unwrap_err(), &["format 2"]);
     assert_has(
         &run("report --compare Cargo.toml Cargo.toml").unwrap_err(),
         &["Cargo.toml: not a result file"],

@@ -3,12 +3,16 @@
 use soonest_bench::{PayloadSize, Setup, workloads};
 
 #[test]
-fn every_race_passes_its_checksums() {
+fn every_lap_passes_its_checks() {
     for workload in workloads() {
         for size in [1, 150] {
-            let race = workload.race(Setup { size, payload: PayloadSize::Small, seed: 3 });
-            let cell = race.run(1).unwrap();
-            assert!(cell.scores.len() > 1, "{cell}");
+            let entrants = workload.entrants(Setup { size, payload: PayloadSize::Small, seed: 3 });
+            assert!(entrants.len() > 1, "{workload:?} has nobody to compare");
+            for mut entrant in entrants {
+                let sample = entrant.lap();
+                let is_sound = sample.as_ref().is_ok_and(|sample| sample.is_finite());
+                assert!(is_sound, "{} on {workload:?} at {size}: {sample:?}", entrant.name());
+            }
         }
     }
 }

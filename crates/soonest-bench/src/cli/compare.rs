@@ -1,12 +1,12 @@
-//! The comparison on built-in workloads.
+//! The default command, which compares the queues on built-in workloads.
 
 use anyhow::Result;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use soonest_bench::results::{Family, Results};
-use soonest_bench::{Workload, workloads};
 
-use super::meet::{Meet, size_parser};
+use super::options::{RunOptions, size_parser};
+use crate::results::Results;
+use crate::{Family, Workload, workloads};
 
 /// Families, and then single workloads.
 fn names() -> PossibleValuesParser {
@@ -30,14 +30,14 @@ pub(super) struct Compare {
     #[arg(long)]
     full: bool,
     #[command(flatten)]
-    meet: Meet,
+    options: RunOptions,
 }
 
 impl Compare {
     pub(super) fn run(self) -> Result<()> {
         let chosen: Vec<_> =
             workloads().into_iter().filter_map(|workload| self.choose(workload)).collect();
-        self.meet.conclude(&Results::new(self.meet.seed, self.meet.run(&chosen)?))
+        self.options.conclude(&Results::new(self.options.seed, self.options.run(&chosen)?))
     }
 
     fn choose(&self, mut workload: Workload) -> Option<Workload> {

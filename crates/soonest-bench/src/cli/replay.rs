@@ -1,4 +1,4 @@
-//! The comparison on users' traces.
+//! The `replay` command, which checks users' traces and compares the queues on them.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,11 +9,12 @@ use indicatif::HumanCount;
 use soonest::agenda::{Agenda, Ticket};
 use soonest::trace::{TimeKind, Trace};
 use soonest::{AnyQueue, Backend, Time};
-use soonest_bench::Workload;
-use soonest_bench::results::{Cell, Results, Rival};
-use soonest_bench::show::printable;
 
-use super::meet::Meet;
+use super::options::RunOptions;
+use crate::Workload;
+use crate::contender::Rival;
+use crate::results::{Cell, Results};
+use crate::text::printable;
 
 /// Check traces, check every backend against them, and name the fastest
 #[derive(Args)]
@@ -25,26 +26,27 @@ pub(super) struct Replay {
     #[arg(long, conflicts_with = "json")]
     check: bool,
     #[command(flatten)]
-    meet: Meet,
+    options: RunOptions,
 }
 
 impl Replay {
     pub(super) fn run(self) -> Result<()> {
         if self.check {
-            return self.files.iter().try_for_each(|path| checked(&self.meet, path).map(drop));
+            return self.files.iter().try_for_each(|path| checked(&self.options, path).map(drop));
         }
-        self.meet.conclude(&Results::new(self.meet.seed, race(&self.meet, &self.files)?))
+        self.options
+            .conclude(&Results::new(self.options.seed, measure(&self.options, &self.files)?))
     }
 }
 
 /// Checks and times each file.
-pub(super) fn race(meet: &Meet, files: &[PathBuf]) -> Result<Vec<Cell>> {
+pub(super) fn measure(options: &RunOptions, files: &[PathBuf]) -> Result<Vec<Cell>> {
     let mut cells = Vec::new();
     for path in files {
-        let workload = Workload::of_trace(path, &checked(meet, path)?);
-        for cell in meet.run(&[workload])? {
+        let workload = Workload::of_trace(path, &checked(options, path)?);
+        for cell in options.run(&[workload])? {
             if let Some(fastest) = cell.best(Rival::Ours) {
-                meet.say(&format!(
+                options.say(&format!(
                     "The fastest backend on {} is {}.\n\n",
                     printable(&cell.workload),
                     fastest.name
@@ -57,13 +59,13 @@ pub(super) fn race(meet: &Meet, files: &[PathBuf]) -> Result<Vec<Cell>> {
 }
 
 /// Reads a file, and replays it on the backends.
-fn checked(meet: &Meet, path: &Path) -> Result<Trace> {
+fn checked(options: &RunOptions, path: &Path) -> Result<Trace> {
     let trace = match path.to_str() {
         Some("-") => Trace::read("standard input", io::stdin().lock())?,
         _ => Trace::open(path)?,
     };
     let is_chosen = |backend: &&Backend| {
-        meet.backends.is_empty() || meet.backends.contains(&backend.to_string())
+        options.backends.is_empty() || options.backends.contains(&backend.to_string())
     };
     let backends: Vec<_> = Backend::ALL.iter().filter(is_chosen).collect();
     for &&backend in &backends {
@@ -79,7 +81,7 @@ fn checked(meet: &Meet, path: &Path) -> Result<Trace> {
         [trace.adds(), trace.removes(), trace.cancels(), trace.peak_pending(), trace.other_ties()];
     let [adds, removes, cancels, peak, ties] = counts.map(|count| HumanCount(count as u64));
     let backends: Vec<_> = backends.iter().map(|backend| backend.name()).collect();
-    meet.say(&format!(
+    options.say(&format!(
         "{}: {adds} adds, {removes} removals, {cancels} cancels; {} times; at most {peak} pending\n\
          {ties} removals broke a tie in another order than ours; replayed correctly on: {}\n\n",
         printable(trace.name()),

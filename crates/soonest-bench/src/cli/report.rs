@@ -1,4 +1,4 @@
-//! The full run, and the folder of results.
+//! The `report` command, which measures everything and writes the folder of results.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -7,11 +7,12 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use soonest_bench::results::Results;
-use soonest_bench::{HAS_QUICKHEAP, show, workloads};
 
-use super::meet::{Meet, size_parser};
+use super::options::{RunOptions, size_parser};
 use super::{print, replay};
+use crate::queues::HAS_QUICKHEAP;
+use crate::results::Results;
+use crate::{show, workloads};
 
 const RESULTS: &str = "results.json";
 const PLAIN: &str = "plain.json";
@@ -34,7 +35,7 @@ pub(super) struct Report {
     #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], conflicts_with_all = ["redraw", "traces"])]
     compare: Option<Vec<PathBuf>>,
     #[command(flatten)]
-    meet: Meet,
+    options: RunOptions,
 }
 
 impl Report {
@@ -53,7 +54,7 @@ impl Report {
             self.write(&name, &svg)?;
         }
         self.write("README.md", &show::page(&results, plain.as_ref()))?;
-        self.meet.conclude(&results)
+        self.options.conclude(&results)
     }
 
     fn measure(&self) -> Result<()> {
@@ -64,9 +65,9 @@ impl Report {
             workload.sizes.retain(|&size| self.max_size.is_none_or(|largest| size <= largest));
         }
         // Traces go first, so that a wrong file is refused before the long wait.
-        let mut cells = replay::race(&self.meet, &self.traces)?;
-        cells.extend(self.meet.run(&all)?);
-        self.write(RESULTS, &Results::new(self.meet.seed, cells).to_json())?;
+        let mut cells = replay::measure(&self.options, &self.traces)?;
+        cells.extend(self.options.run(&all)?);
+        self.write(RESULTS, &Results::new(self.options.seed, cells).to_json())?;
 
         _ = fs::remove_file(self.out.join(PLAIN));
         match env::var_os("CARGO").filter(|_| HAS_QUICKHEAP && self.max_size.is_none()) {
@@ -82,8 +83,8 @@ impl Report {
                 .args(["run", "--release", "--package", "soonest-bench", "--"])
                 .args(command)
                 .args(["--json", "--backends", "radix", "--peers", "none"])
-                .args(["--seed", &self.meet.seed.to_string()])
-                .args(["--payload", &(self.meet.payload as usize).to_string()])
+                .args(["--seed", &self.options.seed.to_string()])
+                .args(["--payload", &(self.options.payload as usize).to_string()])
                 .env_remove("RUSTFLAGS")
                 .stderr(Stdio::inherit())
                 .output()?;

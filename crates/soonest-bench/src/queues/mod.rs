@@ -1,4 +1,4 @@
-//! The single-threaded queues, behind one trait.
+//! The list of single-threaded queues, and the trait through which workloads use them.
 
 mod oracle;
 mod peers;
@@ -6,13 +6,13 @@ mod peers;
 use soonest::{CalendarQueue, EventQueue, HeapQueue, Priority, RadixQueue, SkiplistQueue};
 
 pub(crate) use self::oracle::Oracle;
-pub(crate) use self::peers::{BinaryPeer, Tickets};
+pub(crate) use self::peers::{BinaryPeer, Sequence};
 use self::peers::{DaryPeer, Fifo, PairingPeer, PriorityQueuePeer, RadixPeer, Slabbed};
 use crate::Kind::{Exact, Floor, Loose, Ours};
 use crate::{Contender, Entrant};
 
 /// Whether this build has quickheap, which needs AVX2 or NEON at compile time.
-pub const HAS_QUICKHEAP: bool = cfg!(any(target_feature = "avx2", target_feature = "neon"));
+pub(crate) const HAS_QUICKHEAP: bool = cfg!(any(target_feature = "avx2", target_feature = "neon"));
 
 /// Enters every queue for a job. This is the one place to add a backend or a peer.
 pub(crate) fn entrants<P: Payload>(job: &impl Job) -> Vec<Entrant> {
@@ -50,11 +50,11 @@ pub(crate) fn entrants_with(payload: PayloadSize, job: &impl Job) -> Vec<Entrant
 
 /// Something that any queue can be set to do.
 pub(crate) trait Job {
-    fn enter<Q: Racer>(&self, contender: Contender) -> Entrant;
+    fn enter<Q: BenchQueue>(&self, contender: Contender) -> Entrant;
 }
 
 /// A queue of keys, as the workloads use one. Other types of time are keys to every contender.
-pub(crate) trait Racer: Default + 'static {
+pub(crate) trait BenchQueue: Default + 'static {
     type Payload: Payload;
 
     fn push(&mut self, key: u64, priority: Priority, payload: Self::Payload);
@@ -72,7 +72,7 @@ pub(crate) trait Racer: Default + 'static {
     }
 }
 
-impl<Q: EventQueue<Time = u64, Payload: Payload> + Default + 'static> Racer for Q {
+impl<Q: EventQueue<Time = u64, Payload: Payload> + Default + 'static> BenchQueue for Q {
     type Payload = Q::Payload;
 
     #[inline(always)]
@@ -115,7 +115,7 @@ pub(crate) type Id = u32;
 pub(crate) trait Payload: Copy + 'static {
     /// A queue that can only hold ids, made to hold this payload.
     #[allow(dead_code, reason = "only quickheap needs it")]
-    type Beside<Q: Racer<Payload = Id>>: Racer<Payload = Self>;
+    type Beside<Q: BenchQueue<Payload = Id>>: BenchQueue<Payload = Self>;
 
     fn new(id: Id) -> Self;
 
@@ -123,7 +123,7 @@ pub(crate) trait Payload: Copy + 'static {
 }
 
 impl Payload for Id {
-    type Beside<Q: Racer<Payload = Id>> = Q;
+    type Beside<Q: BenchQueue<Payload = Id>> = Q;
 
     #[inline]
     fn new(id: Id) -> Self {
@@ -137,7 +137,7 @@ impl Payload for Id {
 }
 
 impl<const WORDS: usize> Payload for [u64; WORDS] {
-    type Beside<Q: Racer<Payload = Id>> = Slabbed<Q, Self>;
+    type Beside<Q: BenchQueue<Payload = Id>> = Slabbed<Q, Self>;
 
     #[inline]
     fn new(id: Id) -> Self {

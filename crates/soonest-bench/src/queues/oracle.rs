@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use soonest::Priority;
 
-use super::{Id, Racer};
+use super::{BenchQueue, Id};
 
 /// Time, priority, the order of adding, and the payload.
 type Event = (u64, Priority, u64, Id);
@@ -31,7 +31,7 @@ impl Oracle {
     }
 }
 
-impl Racer for Oracle {
+impl BenchQueue for Oracle {
     type Payload = Id;
 
     fn push(&mut self, key: u64, priority: Priority, id: Id) {

@@ -12,13 +12,13 @@ use rustc_hash::FxBuildHasher;
 use slab::Slab;
 use soonest::Priority;
 
-use super::{Id, Payload, Racer};
+use super::{BenchQueue, Id, Payload};
 
-/// Gives each add a sequence number, which makes a peer's order exact. No race uses up 32 bits.
+/// Gives each add a sequence number, which makes a peer's order exact. No case uses up 32 bits.
 #[derive(Default)]
-pub(crate) struct Tickets(u32);
+pub(crate) struct Sequence(u32);
 
-impl Tickets {
+impl Sequence {
     /// Time, priority and sequence number in one integer.
     #[inline]
     pub(crate) fn pack(&mut self, key: u64, priority: Priority) -> u128 {
@@ -84,15 +84,15 @@ impl<P, A> Eq for Ranked<P, A> {}
 
 macro_rules! heap_peer {
     ($Peer:ident, $Heap:ident $(, $capacity:ident)?) => {
-        pub(crate) struct $Peer<P, A = ()>($Heap<Ranked<P, A>>, Tickets);
+        pub(crate) struct $Peer<P, A = ()>($Heap<Ranked<P, A>>, Sequence);
 
         impl<P, A> Default for $Peer<P, A> {
             fn default() -> Self {
-                Self($Heap::new(), Tickets::default())
+                Self($Heap::new(), Sequence::default())
             }
         }
 
-        impl<P: Payload, A: 'static> Racer for $Peer<P, A> {
+        impl<P: Payload, A: 'static> BenchQueue for $Peer<P, A> {
             type Payload = P;
 
             #[inline(always)]
@@ -157,16 +157,16 @@ impl<P> Eq for Numbered<P> {}
 
 pub(crate) struct PriorityQueuePeer<P>(
     PriorityQueue<Numbered<P>, Reverse<u128>, FxBuildHasher>,
-    Tickets,
+    Sequence,
 );
 
 impl<P> Default for PriorityQueuePeer<P> {
     fn default() -> Self {
-        Self(PriorityQueue::with_default_hasher(), Tickets::default())
+        Self(PriorityQueue::with_default_hasher(), Sequence::default())
     }
 }
 
-impl<P: Payload> Racer for PriorityQueuePeer<P> {
+impl<P: Payload> BenchQueue for PriorityQueuePeer<P> {
     type Payload = P;
 
     #[inline(always)]
@@ -189,7 +189,7 @@ impl<P> Default for RadixPeer<P> {
     }
 }
 
-impl<P: Payload> Racer for RadixPeer<P> {
+impl<P: Payload> BenchQueue for RadixPeer<P> {
     type Payload = P;
 
     #[inline(always)]
@@ -208,7 +208,7 @@ impl<P: Payload> Racer for RadixPeer<P> {
 pub(crate) struct QuickPeer(quickheap::KvSimdQuickHeap<u64>);
 
 #[cfg(any(target_feature = "avx2", target_feature = "neon"))]
-impl Racer for QuickPeer {
+impl BenchQueue for QuickPeer {
     type Payload = Id;
 
     #[inline(always)]
@@ -235,7 +235,7 @@ impl<Q: Default, P> Default for Slabbed<Q, P> {
     }
 }
 
-impl<Q: Racer<Payload = Id>, P: Payload> Racer for Slabbed<Q, P> {
+impl<Q: BenchQueue<Payload = Id>, P: Payload> BenchQueue for Slabbed<Q, P> {
     type Payload = P;
 
     #[inline(always)]
@@ -258,7 +258,7 @@ impl<P> Default for Fifo<P> {
     }
 }
 
-impl<P: Payload> Racer for Fifo<P> {
+impl<P: Payload> BenchQueue for Fifo<P> {
     type Payload = P;
 
     #[inline(always)]

@@ -1,18 +1,13 @@
 //! Results for people: tables for a terminal, a page, and plots.
 
+mod means;
 mod page;
 mod plots;
 mod tables;
 
-pub use self::page::page;
-pub use self::plots::plots;
-pub use self::tables::{changes, scoreboard, summary};
-
-/// Text from a user, with its control characters spelt out so that they cannot act.
-pub fn printable(text: &str) -> String {
-    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    text.chars().map(spell).collect()
-}
+pub(crate) use self::page::page;
+pub(crate) use self::plots::plots;
+pub(crate) use self::tables::{changes, scoreboard, summary};
 
 /// About three significant digits, and no exponent.
 fn figure(value: f64) -> String {

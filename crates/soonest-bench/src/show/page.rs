@@ -2,13 +2,15 @@
 
 use comfy_table::presets::ASCII_MARKDOWN;
 
+use super::means::{geometric_mean, participants};
 use super::tables::summary_rows;
-use super::{figure, plots, printable, row, table, times};
-use crate::Kind;
-use crate::results::{Cell, Family, Results, geometric_mean, participants};
+use super::{figure, plots, row, table, times};
+use crate::results::{Cell, Results};
+use crate::text::printable;
+use crate::{Family, Kind};
 
 /// The page for a run. `plain` has the same cells from a build for no particular processor.
-pub fn page(results: &Results, plain: Option<&Results>) -> String {
+pub(crate) fn page(results: &Results, plain: Option<&Results>) -> String {
     let environment = &results.environment;
     let versions = environment.versions.iter().map(|(name, version)| format!("{name} {version}"));
     let setting = [

@@ -1,13 +1,14 @@
-//! Plots, as SVG. Each has a white ground of its own, so it reads alike on light and dark pages.
+//! Plots, as SVG. Each has a white background of its own, so it reads alike on light and dark pages.
 
 use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::printable;
-use crate::Kind;
-use crate::results::{Cell, Family, Results, Score, participants};
+use super::means::participants;
+use crate::results::{Cell, Results, Score};
+use crate::text::printable;
+use crate::{Family, Kind};
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
@@ -41,7 +42,7 @@ pub(super) fn is_plotted(family: Family) -> bool {
 /// # Errors
 ///
 /// If a plot cannot be laid out.
-pub fn plots(results: &Results) -> Result<Vec<(String, String)>> {
+pub(crate) fn plots(results: &Results) -> Result<Vec<(String, String)>> {
     let mut files = Vec::new();
     for (family, cells) in results.families().filter(|&(family, _)| is_plotted(family)) {
         let mut svg = String::new();
@@ -65,7 +66,7 @@ fn marker(series: usize, score: &Score) -> ShapeStyle {
     ShapeStyle { color: colour(series).into(), filled: score.kind == Kind::Ours, stroke_width: 2 }
 }
 
-/// Draws the ground, the title and the legend, and gives the area of `height` that is left.
+/// Draws the background, the title and the legend, and gives the area of `height` that is left.
 fn frame<'a>(svg: &'a mut String, height: u32, title: &str, series: &[&Score]) -> Result<Area<'a>> {
     const ACROSS: usize = 5;
     let top = 45 + 22 * series.len().div_ceil(ACROSS) as u32;

@@ -3,9 +3,11 @@
 use comfy_table::presets::UTF8_HORIZONTAL_ONLY;
 use indicatif::HumanCount;
 
-use super::{figure, printable, row, table, times};
-use crate::Kind;
-use crate::results::{Cell, Family, Results, geometric_mean, mean_speedup, participants};
+use super::means::{geometric_mean, mean_speedup, participants};
+use super::{figure, row, table, times};
+use crate::results::{Cell, Results};
+use crate::text::printable;
+use crate::{Family, Kind};
 
 fn ruled(header: Vec<String>, rows: Vec<Vec<String>>) -> String {
     let mut style = UTF8_HORIZONTAL_ONLY;
@@ -14,7 +16,7 @@ fn ruled(header: Vec<String>, rows: Vec<Vec<String>>) -> String {
 }
 
 /// The cells of one workload: a row for each contender, and a column for each size.
-pub fn scoreboard(cells: &[Cell]) -> String {
+pub(crate) fn scoreboard(cells: &[Cell]) -> String {
     let Some(Cell { family, workload, payload, .. }) = cells.first() else { return String::new() };
     let rival = family.rivals()[0];
     let entry = |cell: &Cell, name: &str| match (cell.score(name), cell.speedup(name, rival)) {
@@ -59,7 +61,7 @@ pub(super) fn summary_rows(results: &Results) -> Vec<Vec<String>> {
 }
 
 /// The geometric means of a run. It is empty if there was nobody to compare ours with.
-pub fn summary(results: &Results) -> String {
+pub(crate) fn summary(results: &Results) -> String {
     match summary_rows(results) {
         rows if rows.is_empty() => String::new(),
         rows => ruled(row("Times as good, by geometric mean, as", []), rows) + "\n",
@@ -68,9 +70,9 @@ pub fn summary(results: &Results) -> String {
 
 /// How ours have changed between two runs, in the cells that both have. `None` if there are none.
 ///
-/// Machines and their moods differ, so the last column, which sets each against its own run's
+/// Machines differ, and so does their load, so the last column, which sets each against its own run's
 /// rival, says more than the one before it.
-pub fn changes(old: &Results, new: &Results) -> Option<String> {
+pub(crate) fn changes(old: &Results, new: &Results) -> Option<String> {
     let (mut rows, mut gains) = (Vec::new(), Vec::new());
     for cell in &new.cells {
         let Some(before) = old.counterpart(cell) else { continue };

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use super::Setup;
 use super::delays::Shape;
 use super::hold::{Draws, Model};
-use super::steady::{Lazy, STINT};
+use super::steady::{BATCH, Lazy};
 use crate::checksum::Checksum;
-use crate::queues::{Id, Job, Racer, entrants};
+use crate::queues::{BenchQueue, Id, Job, entrants};
 use crate::{Contender, Entrant, Kind};
 
 /// Ours, and the peers that can tell what they have allocated.
@@ -27,14 +27,14 @@ pub(super) fn memory(setup: Setup) -> Vec<Entrant> {
 struct Memory(Rc<Lazy<Draws>>);
 
 impl Job for Memory {
-    fn enter<Q: Racer>(&self, contender: Contender) -> Entrant {
+    fn enter<Q: BenchQueue>(&self, contender: Contender) -> Entrant {
         let draws = Rc::clone(&self.0);
         Entrant::new(contender, move || {
             let (mut queue, mut peak, size) = (Q::default(), 0, draws.keys.len());
             draws.fill(&mut queue, |add| add());
-            for step in 0..if contender.even { STINT } else { 20 * size.max(STINT) } {
+            for step in 0..if contender.even { BATCH } else { 20 * size.max(BATCH) } {
                 draws.step(&mut queue, step, &mut Checksum::default());
-                if step.is_multiple_of(size.min(STINT)) {
+                if step.is_multiple_of(size.min(BATCH)) {
                     peak = peak.max(queue.allocated().expect("only those who can tell take part"));
                 }
             }
@@ -53,10 +53,10 @@ pub(super) fn pauses(setup: Setup) -> Vec<Entrant> {
 struct Pauses(Rc<Lazy<Draws>>);
 
 impl Job for Pauses {
-    fn enter<Q: Racer>(&self, contender: Contender) -> Entrant {
+    fn enter<Q: BenchQueue>(&self, contender: Contender) -> Entrant {
         let draws = Rc::clone(&self.0);
         Entrant::new(contender, move || {
-            let steps = if contender.even { STINT } else { draws.keys.len().max(STINT) };
+            let steps = if contender.even { BATCH } else { draws.keys.len().max(BATCH) };
             let mut quickest = vec![Duration::MAX; draws.keys.len() + steps];
             for _ in 0..3 {
                 let (mut queue, mut times) = (Q::default(), quickest.iter_mut());

@@ -6,10 +6,10 @@ use rand::RngExt;
 use soonest::{Priority, Time};
 
 use super::delays::{Shape, Table, tick_scale};
-use super::steady::{Lazy, Referee, Runner, STINT, lazy};
+use super::steady::{BATCH, Lazy, Runner, Verifier, lazy};
 use super::{Rng, Setup};
 use crate::checksum::Checksum;
-use crate::queues::{Id, Job, Oracle, Payload, Racer, entrants_with};
+use crate::queues::{BenchQueue, Id, Job, Oracle, Payload, entrants_with};
 use crate::{Contender, Entrant};
 
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl Model {
     pub(super) fn at(self, setup: Setup) -> Hold {
         let draws = Rc::new(lazy(move || Draws::new(self, setup)));
         let shared = Rc::clone(&draws);
-        Hold { draws, referee: Referee::new(setup.size, move || runner::<Oracle>(shared)) }
+        Hold { draws, verifier: Verifier::new(setup.size, move || runner::<Oracle>(shared)) }
     }
 }
 
@@ -49,13 +49,13 @@ impl Model {
 #[derive(Clone)]
 pub(super) struct Hold {
     pub(super) draws: Rc<Lazy<Draws>>,
-    pub(super) referee: Referee,
+    pub(super) verifier: Verifier,
 }
 
 impl Job for Hold {
-    fn enter<Q: Racer>(&self, contender: Contender) -> Entrant {
+    fn enter<Q: BenchQueue>(&self, contender: Contender) -> Entrant {
         let draws = Rc::clone(&self.draws);
-        self.referee.enter(contender, move || runner::<Q>(Rc::clone(&draws)))
+        self.verifier.enter(contender, move || runner::<Q>(Rc::clone(&draws)))
     }
 }
 
@@ -88,14 +88,18 @@ impl Draws {
     }
 
     /// Adds the events of the start, each by way of `through`.
-    pub(super) fn fill<Q: Racer>(&self, queue: &mut Q, mut through: impl FnMut(&mut dyn FnMut())) {
+    pub(super) fn fill<Q: BenchQueue>(
+        &self,
+        queue: &mut Q,
+        mut through: impl FnMut(&mut dyn FnMut()),
+    ) {
         for (id, &key) in self.keys.iter().enumerate() {
             through(&mut || queue.push(key, self.priority(id), Payload::new(id as Id)));
         }
     }
 
     #[inline(always)]
-    pub(super) fn step<Q: Racer>(&self, queue: &mut Q, step: usize, sum: &mut Checksum) {
+    pub(super) fn step<Q: BenchQueue>(&self, queue: &mut Q, step: usize, sum: &mut Checksum) {
         let (key, payload) = queue.pop().expect("a hold never empties the queue");
         sum.note(key, payload.id());
         let delay = self.delays.get(step);
@@ -112,19 +116,19 @@ fn float_key(time: f64) -> u64 {
     time.to_key().expect("no delay is NaN")
 }
 
-fn runner<Q: Racer>(draws: Rc<Lazy<Draws>>) -> Runner {
+fn runner<Q: BenchQueue>(draws: Rc<Lazy<Draws>>) -> Runner {
     let (mut queue, mut done) = (Q::default(), 0);
     draws.fill(&mut queue, |add| add());
     Box::new(move || {
-        done += STINT;
-        stint(&draws, &mut queue, done - STINT)
+        done += BATCH;
+        batch(&draws, &mut queue, done - BATCH)
     })
 }
 
 #[inline(never)]
-fn stint<Q: Racer>(draws: &Draws, queue: &mut Q, first: usize) -> Checksum {
+fn batch<Q: BenchQueue>(draws: &Draws, queue: &mut Q, first: usize) -> Checksum {
     let mut sum = Checksum::default();
-    for step in first..first + STINT {
+    for step in first..first + BATCH {
         draws.step(queue, step, &mut sum);
     }
     sum

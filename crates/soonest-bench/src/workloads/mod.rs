@@ -1,4 +1,4 @@
-//! What the contenders are set to do. [`workloads`] is the one place to add something.
+//! The list of workloads. [`workloads`] is the one place to add something.
 
 mod cliffs;
 mod delays;
@@ -24,8 +24,10 @@ use soonest::trace::Trace;
 use self::delays::Shape;
 use self::hold::Model;
 use self::script::Script;
-use crate::results::{Cell, Family};
-use crate::{Contender, Entrant, PayloadSize, Race};
+use crate::case::Case;
+use crate::environment::cores;
+use crate::results::Cell;
+use crate::{Contender, Entrant, Family, PayloadSize};
 
 type Rng = rand::rngs::Xoshiro256PlusPlus;
 
@@ -62,7 +64,7 @@ pub fn workloads() -> Vec<Workload> {
     }
     add(Workload::new(Agenda, "timeouts", LARGER_SIZES, timeouts::entrants).small());
     add(Workload::new(Simulator, "event-loop", SIZES, simulator::entrants).small());
-    for threads in (0..).map(|power| 1 << power).take_while(|&threads| threads <= crate::cores()) {
+    for threads in (0..).map(|power| 1 << power).take_while(|&threads| threads <= cores()) {
         let hold = move |setup| threads::entrants(setup, threads, threads::Roles::Hold);
         add(Workload::new(Threads, format!("shared-hold-{threads}"), LARGER_SIZES, hold).small());
         if threads > 1 {
@@ -83,10 +85,10 @@ pub fn workloads() -> Vec<Workload> {
 }
 
 /// Everyone who takes part in some workload, once each.
-pub fn contenders() -> Vec<Contender> {
+pub(crate) fn contenders() -> Vec<Contender> {
     let setup = Setup { size: 1, payload: PayloadSize::Large, seed: 0 };
     let mut all: Vec<Contender> = Vec::new();
-    for entrant in workloads().iter().flat_map(|workload| workload.race(setup).entrants) {
+    for entrant in workloads().iter().flat_map(|workload| workload.entrants(setup)) {
         if all.iter().all(|known| known.name != entrant.contender.name) {
             all.push(entrant.contender);
         }
@@ -152,13 +154,18 @@ impl Workload {
         Self::new(Family::Traces, name, &[size], move |setup| script.entrants(setup.payload))
     }
 
-    /// The race at one size. It does no work and takes no memory before its first lap.
-    pub fn race(&self, Setup { size, payload, seed }: Setup) -> Race {
+    /// Everyone who can do the job at one size. None takes time or memory before its first lap.
+    pub fn entrants(&self, setup: Setup) -> Vec<Entrant> {
+        self.case(setup).entrants
+    }
+
+    /// The entrants at one size, with the cell that their scores go into.
+    pub(crate) fn case(&self, Setup { size, payload, seed }: Setup) -> Case {
         let payload = self.payload.unwrap_or(payload);
         // Each cell gets numbers of its own, and so its own scale of ticks.
         let seed = FxBuildHasher.hash_one((seed, &self.name, size));
         let (family, workload) = (self.family, self.name.clone());
-        Race {
+        Case {
             cell: Cell { family, workload, size, payload: payload as usize, scores: Vec::new() },
             entrants: (self.entrants)(Setup { size, payload, seed }),
         }

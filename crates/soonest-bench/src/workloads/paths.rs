@@ -9,8 +9,8 @@ use soonest::Priority;
 
 use super::Setup;
 use super::steady::{Lazy, lazy};
-use crate::queues::{self, Id, Job, Oracle, Payload, Racer};
-use crate::race::nanoseconds_each;
+use crate::entrant::nanoseconds_each;
+use crate::queues::{self, BenchQueue, Id, Job, Oracle, Payload};
 use crate::{Contender, Entrant, Kind};
 
 /// Searches are repeated from other starts until they have reached about this many crossings.
@@ -30,7 +30,7 @@ pub(super) fn entrants(setup: Setup) -> Vec<Entrant> {
 struct Paths(Rc<Lazy<(Map, Answer)>>);
 
 impl Job for Paths {
-    fn enter<Q: Racer>(&self, contender: Contender) -> Entrant {
+    fn enter<Q: BenchQueue>(&self, contender: Contender) -> Entrant {
         let paths = Rc::clone(&self.0);
         Entrant::new(contender, move || {
             let (map, expected) = &**paths;
@@ -76,7 +76,7 @@ impl Map {
         Self { streets, starts: (0..searches).map(|_| rng.random_range(0..side as Id)).collect() }
     }
 
-    fn search<Q: Racer>(&self) -> Answer {
+    fn search<Q: BenchQueue>(&self) -> Answer {
         let mut answer = Answer { distances: 0, adds: 0 };
         for &start in &self.starts {
             let (mut queue, mut best) = (Q::default(), vec![u64::MAX; self.streets.len()]);

@@ -12,8 +12,8 @@ use super::delays::tick_scale;
 use super::steady::{Lazy, lazy};
 use super::{Rng, Setup};
 use crate::checksum::Checksum;
-use crate::queues::{Id, Job, Oracle, Payload, Racer, entrants_with};
-use crate::race::nanoseconds_each;
+use crate::entrant::nanoseconds_each;
+use crate::queues::{BenchQueue, Id, Job, Oracle, Payload, entrants_with};
 use crate::{Contender, Entrant, PayloadSize};
 
 /// A pattern is repeated until it has made this many adds.
@@ -136,7 +136,7 @@ impl Script {
 }
 
 impl Job for Script {
-    fn enter<Q: Racer>(&self, contender: Contender) -> Entrant {
+    fn enter<Q: BenchQueue>(&self, contender: Contender) -> Entrant {
         let script = Rc::clone(&self.ops);
         Entrant::new(contender, move || {
             let Ops { ops, adds, removes, expected } = &**script;
@@ -151,7 +151,7 @@ impl Job for Script {
 }
 
 #[inline(never)]
-fn run<Q: Racer>(ops: &[Op], queue: &mut Q) -> Checksum {
+fn run<Q: BenchQueue>(ops: &[Op], queue: &mut Q) -> Checksum {
     let mut sum = Checksum::default();
     for &Op { key, priority, id } in ops {
         if id < PEEK {

@@ -8,7 +8,7 @@ use soonest::sim::{SimEvent, Simulator};
 use super::Setup;
 use super::delays::Shape;
 use super::hold::{Draws, Model};
-use super::steady::{Lazy, Runner, STINT};
+use super::steady::{BATCH, Lazy, Runner};
 use crate::Kind::{Exact, Ours};
 use crate::checksum::Checksum;
 use crate::queues::Id;
@@ -23,7 +23,7 @@ pub(super) fn entrants(setup: Setup) -> Vec<Entrant> {
     let hold = Model::of(Shape::Exponential).at(setup);
     let enter = |contender, runner: fn(Rc<Lazy<Draws>>) -> Runner| {
         let draws = Rc::clone(&hold.draws);
-        hold.referee.enter(contender, move || runner(Rc::clone(&draws)))
+        hold.verifier.enter(contender, move || runner(Rc::clone(&draws)))
     };
     vec![
         enter(Contender::new("Simulator", Ours), simulator),
@@ -40,7 +40,7 @@ fn simulator(draws: Rc<Lazy<Draws>>) -> Runner {
         (Simulator::resume(0, filled(&draws)).expect("no time is negative"), 0);
     Box::new(move || {
         let (mut sum, delays, mut step) = (Checksum::default(), &draws.delays, done);
-        done += STINT;
+        done += BATCH;
         let run = sim.run_until(u64::MAX, |scheduler, job| {
             sum.note(scheduler.now(), job.0);
             scheduler.schedule_in(delays.get(step), job)?;
@@ -59,12 +59,12 @@ fn plain_loop(draws: Rc<Lazy<Draws>>) -> Runner {
     let (mut agenda, mut done) = (filled(&draws), 0);
     Box::new(move || {
         let (mut sum, delays) = (Checksum::default(), &draws.delays);
-        for step in done..done + STINT {
+        for step in done..done + BATCH {
             let event = agenda.remove_first().expect("a hold never empties the agenda");
             sum.note(event.time, event.payload.0);
             agenda.add(event.time + delays.get(step), event.payload);
         }
-        done += STINT;
+        done += BATCH;
         sum
     })
 }

@@ -1,19 +1,19 @@
-//! Workloads that have no end: each lap takes up where the last left off.
+//! Times and verifies workloads that have no end, in which each lap takes up where the last left off.
 
 use std::cell::{LazyCell, RefCell};
 use std::rc::Rc;
 use std::time::Instant;
 
 use crate::checksum::Checksum;
-use crate::race::nanoseconds_each;
+use crate::entrant::nanoseconds_each;
 use crate::{Contender, Entrant};
 
 /// The steps between two checksums.
-pub(super) const STINT: usize = 1 << 12;
+pub(super) const BATCH: usize = 1 << 12;
 /// The steps in the shortest lap.
-const SHORT_LAP: usize = 24 * STINT;
+const SHORT_LAP: usize = 24 * BATCH;
 
-/// A queue at work. Each call takes [`STINT`] steps.
+/// A queue at work. Each call takes [`BATCH`] steps.
 pub(super) type Runner = Box<dyn FnMut() -> Checksum>;
 
 /// Makes something only once it is needed.
@@ -23,9 +23,9 @@ pub(super) fn lazy<T>(make: impl FnOnce() -> T + 'static) -> Lazy<T> {
     LazyCell::new(Box::new(make))
 }
 
-/// Knows the right checksum of each stint, and enters the contenders.
+/// Knows the right checksum of each batch, and enters the contenders.
 #[derive(Clone)]
-pub(super) struct Referee {
+pub(super) struct Verifier {
     size: usize,
     answers: Rc<Lazy<RefCell<Answers>>>,
 }
@@ -33,20 +33,20 @@ pub(super) struct Referee {
 /// The reference queue, and its checksums so far.
 type Answers = (Runner, Vec<Checksum>);
 
-impl Referee {
+impl Verifier {
     pub(super) fn new(size: usize, reference: impl FnOnce() -> Runner + 'static) -> Self {
         Self { size, answers: Rc::new(lazy(|| RefCell::new((reference(), Vec::new())))) }
     }
 
-    fn answer(&self, stint: usize) -> Checksum {
+    fn answer(&self, batch: usize) -> Checksum {
         let (reference, answers) = &mut *self.answers.borrow_mut();
-        while answers.len() <= stint {
+        while answers.len() <= batch {
             answers.push(reference());
         }
-        answers[stint]
+        answers[batch]
     }
 
-    /// A queue that saves work up gets laps in which every event has its turn, so that all of that
+    /// A queue with amortized costs gets laps in which every event has its turn, so that all of its
     /// work is counted. An untimed lap comes first.
     pub(super) fn enter(
         &self,
@@ -54,23 +54,23 @@ impl Referee {
         start: impl Fn() -> Runner + 'static,
     ) -> Entrant {
         let steps = if contender.even { SHORT_LAP } else { SHORT_LAP.max(self.size) };
-        let stints = steps.div_ceil(STINT);
-        let (referee, mut runner, mut done) = (self.clone(), None, 0);
+        let batches = steps.div_ceil(BATCH);
+        let (verifier, mut runner, mut done) = (self.clone(), None, 0);
         Entrant::new(contender, move || {
-            let mut sums = Vec::with_capacity(2 * stints);
+            let mut sums = Vec::with_capacity(2 * batches);
             let runner = runner.get_or_insert_with(|| {
                 let mut runner = start();
-                sums.extend((0..stints).map(|_| runner()));
+                sums.extend((0..batches).map(|_| runner()));
                 runner
             });
             let clock = Instant::now();
-            sums.extend((0..stints).map(|_| runner()));
+            sums.extend((0..batches).map(|_| runner()));
             let elapsed = clock.elapsed();
             for sum in sums {
-                sum.verify(referee.answer(done), contender.kind)?;
+                sum.verify(verifier.answer(done), contender.kind)?;
                 done += 1;
             }
-            Ok(nanoseconds_each(elapsed, stints * STINT))
+            Ok(nanoseconds_each(elapsed, batches * BATCH))
         })
     }
 }

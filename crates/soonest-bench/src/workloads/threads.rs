@@ -1,4 +1,4 @@
-//! One queue and several threads. The time is that on the wall, for the work of all of them.
+//! Workloads in which several threads share a queue. A sample is wall time, over the work of all.
 
 use std::rc::Rc;
 use std::sync::Mutex;
@@ -15,8 +15,8 @@ use super::delays::Shape;
 use super::hold::{Draws, Model};
 use super::steady::Lazy;
 use crate::Kind::{Exact, Ours};
-use crate::queues::{BinaryPeer, Id, Racer};
-use crate::race::nanoseconds_each;
+use crate::entrant::nanoseconds_each;
+use crate::queues::{BenchQueue, BinaryPeer, Id};
 use crate::{Contender, Entrant};
 
 /// The removals in a lap, by all threads together.
@@ -31,17 +31,17 @@ pub(super) enum Roles {
 }
 
 pub(super) fn entrants(setup: Setup, threads: usize, roles: Roles) -> Vec<Entrant> {
-    let team = Team { draws: Model::of(Shape::Exponential).at(setup).draws, threads, roles };
+    let workers = Workers { draws: Model::of(Shape::Exponential).at(setup).draws, threads, roles };
     vec![
-        team.enter::<SharedQueue<Id>>(Contender::new("SharedQueue", Ours)),
-        team.enter::<Mutex<Queue<Id>>>(Contender::new("Mutex<Queue>", Exact)),
-        team.enter::<Mutex<BinaryPeer<Id>>>(Contender::new("Mutex<BinaryHeap>", Exact)),
-        team.enter::<Crossbeam>(Contender::new("crossbeam-skiplist", Exact)),
+        workers.enter::<SharedQueue<Id>>(Contender::new("SharedQueue", Ours)),
+        workers.enter::<Mutex<Queue<Id>>>(Contender::new("Mutex<Queue>", Exact)),
+        workers.enter::<Mutex<BinaryPeer<Id>>>(Contender::new("Mutex<BinaryHeap>", Exact)),
+        workers.enter::<Crossbeam>(Contender::new("crossbeam-skiplist", Exact)),
     ]
 }
 
 #[derive(Clone)]
-struct Team {
+struct Workers {
     draws: Rc<Lazy<Draws>>,
     threads: usize,
     roles: Roles,
@@ -53,17 +53,17 @@ fn weight((time, id): (u64, Id)) -> u64 {
     (time ^ u64::from(id) << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
 }
 
-impl Team {
+impl Workers {
     fn enter<Q: Shared>(&self, contender: Contender) -> Entrant {
-        let (team, mut state) = (self.clone(), None);
+        let (workers, mut state) = (self.clone(), None);
         Entrant::new(contender, move || {
             let (queue, balance) = state.get_or_insert_with(|| {
-                let (queue, events) = (Q::default(), team.draws.keys.iter().copied().zip(0..));
+                let (queue, events) = (Q::default(), workers.draws.keys.iter().copied().zip(0..));
                 events.clone().for_each(|event| queue.put(event));
                 (queue, events.map(weight).fold(0, u64::wrapping_add))
             });
             let clock = Instant::now();
-            let change = team.lap(queue);
+            let change = workers.lap(queue);
             let elapsed = clock.elapsed();
 
             *balance = balance.wrapping_add(change);
@@ -110,10 +110,10 @@ impl Team {
             balance
         };
         thread::scope(|scope| {
-            let workers: Vec<_> =
+            let handles: Vec<_> =
                 (0..threads).map(|thread| scope.spawn(move || work(thread))).collect();
             let balances =
-                workers.into_iter().map(|worker| worker.join().expect("no worker panics"));
+                handles.into_iter().map(|handle| handle.join().expect("no worker panics"));
             balances.fold(0, u64::wrapping_add)
         })
     }
@@ -144,7 +144,7 @@ impl Shared for SharedQueue<Id> {
     }
 }
 
-impl<Q: Racer<Payload = Id> + Send> Shared for Mutex<Q> {
+impl<Q: BenchQueue<Payload = Id> + Send> Shared for Mutex<Q> {
     fn put(&self, (time, id): (u64, Id)) {
         self.lock().expect("no worker panics").push(time, Priority::MAX, id);
     }
@@ -154,7 +154,7 @@ impl<Q: Racer<Payload = Id> + Send> Shared for Mutex<Q> {
     }
 }
 
-/// A map needs distinct keys, hence the tickets.
+/// A map needs distinct keys, so each add gets a sequence number.
 #[derive(Default)]
 struct Crossbeam(SkipMap<(u64, u64), Id>, AtomicU64);
 

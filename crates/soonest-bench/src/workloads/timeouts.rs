@@ -1,4 +1,5 @@
-//! Each connection has a timeout. Nine in ten are cancelled or moved before they fire.
+//! The agenda's workload, in which each connection has a timeout.
+//! Nine in ten are cancelled or moved before they fire.
 
 use std::cmp::Reverse;
 
@@ -10,16 +11,16 @@ use soonest::{Agenda, Handle, Priority};
 
 use super::Setup;
 use super::delays::{Table, tick_scale};
-use super::steady::{Referee, Runner, STINT};
+use super::steady::{BATCH, Runner, Verifier};
 use crate::Kind::{Exact, Ours};
 use crate::checksum::Checksum;
-use crate::queues::{BinaryPeer, Id, Oracle, Racer, Tickets};
+use crate::queues::{BenchQueue, BinaryPeer, Id, Oracle, Sequence};
 use crate::{Contender, Entrant};
 
 pub(super) fn entrants(setup: Setup) -> Vec<Entrant> {
-    let referee = Referee::new(setup.size, move || runner::<Lazy<Oracle>>(setup));
+    let verifier = Verifier::new(setup.size, move || runner::<Lazy<Oracle>>(setup));
     let enter =
-        |contender, runner: fn(Setup) -> Runner| referee.enter(contender, move || runner(setup));
+        |contender, runner: fn(Setup) -> Runner| verifier.enter(contender, move || runner(setup));
     vec![
         enter(Contender::new("Agenda", Ours), runner::<Agenda<Id>>),
         enter(Contender::new("priority-queue", Exact), runner::<Indexed>),
@@ -52,7 +53,7 @@ fn runner<Q: Cancelling>(setup: Setup) -> Runner {
     let (mut now, mut done) = (0, 0);
     Box::new(move || {
         let mut sum = Checksum::default();
-        for (step, delay) in (done..done + STINT).map(|step| steps.get(step)) {
+        for (step, delay) in (done..done + BATCH).map(|step| steps.get(step)) {
             // A table would only ever pick a few thousand of the connections.
             let mut id = rng.random_range(0..handles.len() as Id);
             let handle = handles[id as usize];
@@ -70,7 +71,7 @@ fn runner<Q: Cancelling>(setup: Setup) -> Runner {
                 Step::Move => queue.reschedule(handle, now + delay, id),
             };
         }
-        done += STINT;
+        done += BATCH;
         sum
     })
 }
@@ -120,7 +121,7 @@ impl Cancelling for Agenda<Id> {
 
 /// A heap that knows where each item is. The connection is its own handle.
 #[derive(Default)]
-struct Indexed(PriorityQueue<Id, Reverse<u128>, FxBuildHasher>, Tickets);
+struct Indexed(PriorityQueue<Id, Reverse<u128>, FxBuildHasher>, Sequence);
 
 impl Cancelling for Indexed {
     type Handle = Id;
@@ -155,7 +156,7 @@ struct Lazy<Q> {
     slots: Slab<Option<Id>>,
 }
 
-impl<Q: Racer<Payload = Id>> Cancelling for Lazy<Q> {
+impl<Q: BenchQueue<Payload = Id>> Cancelling for Lazy<Q> {
     type Handle = Id;
 
     #[inline]

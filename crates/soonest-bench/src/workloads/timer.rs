@@ -14,7 +14,7 @@ use tokio::time::{Sleep, sleep, sleep_until};
 use super::Setup;
 use super::delays::Table;
 use crate::Kind::{Exact, Loose, Ours};
-use crate::race::nanoseconds_each;
+use crate::entrant::nanoseconds_each;
 use crate::{Contender, Entrant};
 
 const OURS: Contender = Contender::new("TimerQueue", Ours);

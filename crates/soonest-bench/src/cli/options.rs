@@ -1,4 +1,4 @@
-//! A series of races: who takes part, and how the results are shown.
+//! The options that every measuring command has, and the loop that runs workloads by them.
 
 use std::io::{self, Write};
 
@@ -6,13 +6,14 @@ use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{Args, value_parser};
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
-use soonest_bench::results::{Cell, Results};
-use soonest_bench::{
-    Contender, HAS_QUICKHEAP, Kind, PayloadSize, Race, Setup, Workload, contenders, show,
-};
 use sysinfo::System;
 
 use super::print;
+use crate::case::Case;
+use crate::queues::HAS_QUICKHEAP;
+use crate::results::{Cell, Results};
+use crate::workloads::contenders;
+use crate::{Contender, Kind, PayloadSize, Setup, Workload, show};
 
 /// Past this size, slow contenders take part only if they are named.
 const SLOW_LIMIT: usize = 2_000_000;
@@ -33,7 +34,7 @@ pub(super) fn size_parser() -> RangedU64ValueParser<usize> {
 
 /// The options of every command that measures.
 #[derive(Args, Clone)]
-pub(super) struct Meet {
+pub(super) struct RunOptions {
     /// Which of ours take part [default: all]
     #[arg(short, long, alias = "backend", value_delimiter = ',', value_parser = names(true))]
     pub(super) backends: Vec<String>,
@@ -54,33 +55,33 @@ pub(super) struct Meet {
     pub(super) json: bool,
 }
 
-impl Meet {
+impl RunOptions {
     fn admits(&self, contender: Contender, size: usize) -> bool {
         let named = if contender.kind == Kind::Ours { &self.backends } else { &self.peers };
         named.iter().any(|name| name == contender.name)
             || named.is_empty() && (!contender.slow || size <= SLOW_LIMIT)
     }
 
-    /// The race at each of a workload's sizes that has someone in it, if all fit in memory.
-    fn heats(&self, workload: &Workload) -> Result<Vec<Race>> {
-        let mut races = Vec::new();
+    /// The case at each of a workload's sizes that has someone in it, if all fit in memory.
+    fn cases(&self, workload: &Workload) -> Result<Vec<Case>> {
+        let mut cases = Vec::new();
         for &size in &workload.sizes {
-            let mut race = workload.race(Setup { size, payload: self.payload, seed: self.seed });
-            race.entrants.retain(|entrant| self.admits(entrant.contender, size));
-            if !race.entrants.is_empty() {
-                check_memory(&race)?;
-                races.push(race);
+            let mut case = workload.case(Setup { size, payload: self.payload, seed: self.seed });
+            case.entrants.retain(|entrant| self.admits(entrant.contender, size));
+            if !case.entrants.is_empty() {
+                check_memory(&case)?;
+                cases.push(case);
             }
         }
-        Ok(races)
+        Ok(cases)
     }
 
     /// Runs the workloads, and prints each one's table as it ends.
     pub(super) fn run(&self, workloads: &[Workload]) -> Result<Vec<Cell>> {
         ensure!(HAS_QUICKHEAP || self.peers.iter().all(|peer| peer != "quickheap"), NO_QUICKHEAP);
-        let heats: Vec<_> =
-            workloads.iter().map(|workload| self.heats(workload)).collect::<Result<_>>()?;
-        let count = heats.iter().map(Vec::len).sum::<usize>();
+        let cases: Vec<_> =
+            workloads.iter().map(|workload| self.cases(workload)).collect::<Result<_>>()?;
+        let count = cases.iter().map(Vec::len).sum::<usize>();
         ensure!(
             count > 0,
             "none of the chosen backends and peers takes part in the chosen workloads"
@@ -89,11 +90,11 @@ impl Meet {
         let progress = ProgressBar::new(count as u64).with_style(style);
 
         let mut cells = Vec::new();
-        for races in heats.into_iter().filter(|races| !races.is_empty()) {
+        for cases in cases.into_iter().filter(|cases| !cases.is_empty()) {
             let start = cells.len();
-            for race in races {
-                progress.set_message(race.cell.to_string());
-                cells.push(race.run(self.laps.into())?);
+            for case in cases {
+                progress.set_message(case.cell.to_string());
+                cells.push(case.run(self.laps.into())?);
                 progress.inc(1);
             }
             progress.suspend(|| self.say(&(show::scoreboard(&cells[start..]) + "\n")))?;
@@ -116,15 +117,15 @@ impl Meet {
     }
 }
 
-fn check_memory(race: &Race) -> Result<()> {
+fn check_memory(case: &Case) -> Result<()> {
     let mut system = System::new();
     system.refresh_memory();
     let limit = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-    let (free, needed) = (system.available_memory().min(limit), race.bytes_needed());
+    let (free, needed) = (system.available_memory().min(limit), case.bytes_needed());
     ensure!(
         needed <= free || free == 0,
         "{} needs about {} of memory, and {} is free: choose a smaller size or fewer contenders",
-        race.cell,
+        case.cell,
         HumanBytes(needed),
         HumanBytes(free),
     );
