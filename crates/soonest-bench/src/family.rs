@@ -14,8 +14,10 @@ pub enum Family {
     Variations,
     /// Uses other than simulation.
     Programs,
-    /// Recorded from real programs.
+    /// The traces that were named on the command line, each in full.
     Traces,
+    /// The excerpts of real simulators' traces that are built in.
+    Excerpts,
     /// Patterns built to hurt.
     Cliffs,
     /// Events that are mostly cancelled or moved.
@@ -56,7 +58,7 @@ impl Family {
     /// Whom ours are compared with.
     pub(crate) fn rivals(self) -> &'static [Rival] {
         match self {
-            Self::Hold | Self::Variations | Self::Programs | Self::Traces => {
+            Self::Hold | Self::Variations | Self::Programs | Self::Traces | Self::Excerpts => {
                 &[Rival::AnyPeer, Rival::ExactPeer]
             }
             Self::Cliffs => &[Rival::Named("BinaryHeap")],
@@ -68,6 +70,11 @@ impl Family {
     /// Whether its samples are the nanoseconds that an operation takes on average.
     pub fn is_per_operation(self) -> bool {
         !matches!(self, Self::Lateness | Self::Memory | Self::Pauses)
+    }
+
+    /// Whether its workloads are recordings, each of which has one size of its own.
+    pub fn is_recorded(self) -> bool {
+        matches!(self, Self::Traces | Self::Excerpts)
     }
 
     /// Whether one lap gives what any number would.

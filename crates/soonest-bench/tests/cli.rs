@@ -56,6 +56,17 @@ fn a_comparison_prints_a_table_or_json() {
 }
 
 #[test]
+fn the_quick_comparison_has_the_excerpts_in_any_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = finish(command(folder.path(), "--laps 1 -b none -p VecDeque")).unwrap();
+    assert_has(&table, &["exponential", "ixa-births", "peersim-gossip", "49,911"]);
+    assert_has(
+        &run(&format!("-w ns3-wifi -s 5 {QUICK}")).unwrap(),
+        &["137", "excerpts: the fastest"],
+    );
+}
+
+#[test]
 fn a_bad_option_is_refused_with_the_valid_choices() {
     assert_has(
         &run("--backends splay").unwrap_err(),
@@ -122,6 +133,7 @@ fn a_report_has_json_plots_and_a_page_in_which_a_files_name_stays_text() {
     let read = |file| fs::read_to_string(folder.path().join("results").join(file)).unwrap();
     assert_eq!(json(&read("results.json"))["cells"][0]["workload"], name);
     assert_has(&read("README.md"), &[r"\<b\>\|\[x\](y)\&", "![hold](hold.svg)", "## Known biases"]);
+    assert_has(&read("README.md"), &["traces, in full", "from full recordings"]);
     assert_has(&read("traces.svg"), &["&lt;b&gt;|[x](y)&amp;"]);
     assert_has(&read("hold.svg"), &["exponential", "BinaryHeap"]);
 }

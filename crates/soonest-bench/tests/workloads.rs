@@ -5,7 +5,8 @@ use soonest_bench::{PayloadSize, Setup, workloads};
 #[test]
 fn every_lap_passes_its_checks() {
     for workload in workloads() {
-        for size in [1, 150] {
+        let sizes = if workload.family.is_recorded() { &workload.sizes[..] } else { &[1, 150] };
+        for &size in sizes {
             let entrants = workload.entrants(Setup { size, payload: PayloadSize::Small, seed: 3 });
             assert!(entrants.len() > 1, "{workload:?} has nobody to compare");
             for mut entrant in entrants {

@@ -20,10 +20,10 @@ fn names() -> PossibleValuesParser {
 
 #[derive(Args)]
 pub(super) struct Compare {
-    /// Workloads, or families of them [default: hold, variations and programs]
+    /// Workloads, or families of them [default: hold, variations, programs and excerpts]
     #[arg(short, long, alias = "workload", value_delimiter = ',', value_parser = names())]
     workloads: Vec<String>,
-    /// Numbers of pending events [default: each workload's own]
+    /// Numbers of pending events [default: each workload's own, which an excerpt always keeps]
     #[arg(short, long, alias = "size", value_delimiter = ',', value_parser = size_parser())]
     sizes: Vec<usize>,
     /// Run every workload, at every size up to ten million; this takes several minutes
@@ -40,21 +40,24 @@ impl Compare {
         self.options.conclude(&Results::new(self.options.seed, self.options.run(&chosen)?))
     }
 
+    /// The workload with the sizes to run it at, if it is to be run.
     fn choose(&self, mut workload: Workload) -> Option<Workload> {
         let is_named = |name: &String| [&workload.name, &workload.family.name()].contains(&name);
+        let is_recorded = workload.family.is_recorded();
         let is_quick =
             matches!(workload.family, Family::Hold | Family::Variations | Family::Programs);
         let largest = match (self.workloads.iter().any(is_named), self.workloads.is_empty()) {
             (false, false) => return None,
             _ if self.full => usize::MAX,
             (true, _) => 1_000_000,
+            _ if is_recorded && self.sizes.is_empty() => usize::MAX,
             // One large cell shows the trend, and keeps the quick run quick.
             _ if workload.name == "exponential" => 1_000_000,
             _ if is_quick => 30_000,
             _ => return None,
         };
         workload.sizes.retain(|&size| size <= largest);
-        if !self.sizes.is_empty() {
+        if !self.sizes.is_empty() && !is_recorded {
             workload.sizes.clone_from(&self.sizes);
         }
         Some(workload)

@@ -47,6 +47,12 @@ const RATIOS: &str =
 const LOSSES: &str =
     "Every cell in which the default backend, or what is built on it, is behind.\n\n";
 
+const TRACES: &str = "These figures are from full recordings, which were named on the command \
+    line. They are not part of the repository.\n\n";
+const EXCERPTS: &str = "These figures are from the short \
+    [excerpts](../crates/soonest-bench/excerpts/README.md) in the repository, so `cargo compare` \
+    repeats them in any clone.\n\n";
+
 /// Text from a user, which Markdown will not read as anything else.
 fn text(raw: &str) -> String {
     let escape = |c: char| if "\\`*_[]<>|&~$#!@".contains(c) { format!("\\{c}") } else { c.into() };
@@ -79,6 +85,11 @@ fn figures(family: Family, cells: &[&Cell]) -> String {
         row(text(&cell.to_string()), names.iter().map(median))
     });
     let mut lead = format!("In {}.\n\n", family.unit());
+    lead += match family {
+        Family::Traces => TRACES,
+        Family::Excerpts => EXCERPTS,
+        _ => "",
+    };
     if plots::is_plotted(family) {
         lead += &format!("![{0}]({0}.svg)\n\n", family.name());
     }

@@ -49,7 +49,7 @@ pub(crate) fn plots(results: &Results) -> Result<Vec<(String, String)>> {
         let mut series = participants(&cells);
         series.retain(|score| score.kind != Kind::Floor);
         match family {
-            Family::Traces | Family::Cliffs => dots(&mut svg, &cells, &series)?,
+            Family::Traces | Family::Excerpts | Family::Cliffs => dots(&mut svg, &cells, &series)?,
             _ => lines(&mut svg, &cells, &series)?,
         }
         files.push((format!("{}.svg", family.name()), svg));

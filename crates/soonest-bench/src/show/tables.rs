@@ -46,6 +46,9 @@ pub(super) fn summary_rows(results: &Results) -> Vec<Vec<String>> {
             cells.retain(|cell| cell.size >= 1_000);
             label += ", from 1,000 events";
         }
+        if family == Family::Traces {
+            label += ", in full";
+        }
         for &rival in family.rivals() {
             let ours = participants(&cells).into_iter().filter(|score| score.kind == Kind::Ours);
             let means = ours.filter_map(|score| {

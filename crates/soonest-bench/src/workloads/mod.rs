@@ -2,6 +2,7 @@
 
 mod cliffs;
 mod delays;
+mod excerpts;
 mod footprint;
 mod hold;
 mod paths;
@@ -59,6 +60,10 @@ pub fn workloads() -> Vec<Workload> {
     }
     add(Workload::new(Programs, "fill-drain", LARGER_SIZES, script::fill_then_drain));
     add(Workload::new(Programs, "shortest-paths", LARGER_SIZES, paths::entrants).small());
+    for excerpt in &excerpts::ALL {
+        let entrants = |setup| excerpt.entrants(setup);
+        add(Workload::new(Excerpts, excerpt.name, &[excerpt.mean_pending], entrants));
+    }
     for (name, write) in cliffs::ALL {
         add(Workload::new(Cliffs, name, CLIFF_SIZES, move |setup| cliffs::entrants(setup, write)));
     }

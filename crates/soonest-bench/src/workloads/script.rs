@@ -50,6 +50,19 @@ pub(super) struct Writer {
 }
 
 impl Writer {
+    /// A queue cannot cancel, so a cancelled event stays until it comes out before a live one.
+    fn of_trace(trace: &Trace) -> Self {
+        let mut writer = Self::default();
+        for op in trace.ops() {
+            match op.action() {
+                Action::Add => writer.add_with_priority(op.key(), op.priority()),
+                Action::Remove => while writer.remove_id() != op.id() {},
+                Action::Cancel => {}
+            }
+        }
+        writer
+    }
+
     pub(super) fn now(&self) -> u64 {
         self.now
     }
@@ -114,18 +127,14 @@ impl Script {
         Self { ops: Rc::new(lazy(write)), goes_back }
     }
 
-    /// A queue cannot cancel, so a cancelled event stays until it comes out before a live one.
     pub(super) fn of_trace(trace: &Trace) -> Self {
-        let mut writer = Writer::default();
-        for op in trace.ops() {
-            match op.action() {
-                Action::Add => writer.add_with_priority(op.key(), op.priority()),
-                Action::Remove => while writer.remove_id() != op.id() {},
-                Action::Cancel => {}
-            }
-        }
-        let Writer { written, goes_back, .. } = writer;
+        let Writer { written, goes_back, .. } = Writer::of_trace(trace);
         Self { ops: Rc::new(lazy(|| written)), goes_back }
+    }
+
+    /// A trace that is known never to add in the past, and so need not be read before its first lap.
+    pub(super) fn of_monotone_trace(read: impl FnOnce() -> Trace + 'static) -> Self {
+        Self { ops: Rc::new(lazy(|| Writer::of_trace(&read()).written)), goes_back: false }
     }
 
     pub(super) fn entrants(&self, payload: PayloadSize) -> Vec<Entrant> {
