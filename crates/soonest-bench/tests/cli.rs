@@ -106,6 +106,7 @@ fn replay_reads_standard_input_and_names_the_fastest() {
             "3 adds, 1 removals, 1 cancels",
             "on: radix, calendar, heap, skiplist",
             "The fastest backend on",
+            "ms over BinaryHeap",
         ],
     );
 }

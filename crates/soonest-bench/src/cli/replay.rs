@@ -11,10 +11,9 @@ use soonest::trace::{TimeKind, Trace};
 use soonest::{AnyQueue, Backend, Time};
 
 use super::options::RunOptions;
-use crate::Workload;
-use crate::contender::Rival;
 use crate::results::{Cell, Results};
 use crate::text::printable;
+use crate::{Workload, show};
 
 /// Check traces, check every backend against them, and name the fastest
 #[derive(Args)]
@@ -44,14 +43,9 @@ pub(super) fn measure(options: &RunOptions, files: &[PathBuf]) -> Result<Vec<Cel
     let mut cells = Vec::new();
     for path in files {
         let workload = Workload::of_trace(path, &checked(options, path)?);
+        let steps = workload.steps.expect("it is a trace");
         for cell in options.run(&[workload])? {
-            if let Some(fastest) = cell.best(Rival::Ours) {
-                options.say(&format!(
-                    "The fastest backend on {} is {}.\n\n",
-                    printable(&cell.workload),
-                    fastest.name
-                ))?;
-            }
+            options.say(&show::verdict(&cell, steps))?;
             cells.push(cell);
         }
     }

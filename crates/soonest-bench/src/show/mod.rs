@@ -4,10 +4,12 @@ mod means;
 mod page;
 mod plots;
 mod tables;
+mod verdict;
 
 pub(crate) use self::page::page;
 pub(crate) use self::plots::plots;
 pub(crate) use self::tables::{changes, scoreboard, summary};
+pub(crate) use self::verdict::verdict;
 
 /// About three significant digits, and no exponent.
 fn figure(value: f64) -> String {

@@ -127,6 +127,8 @@ pub struct Workload {
     pub name: String,
     /// The sizes of the full run.
     pub sizes: Vec<usize>,
+    /// For a trace, the steps in the whole of it. A sample is the time for one.
+    pub(crate) steps: Option<f64>,
     payload: Option<PayloadSize>,
     entrants: Rc<dyn Fn(Setup) -> Vec<Entrant>>,
 }
@@ -139,7 +141,14 @@ impl Workload {
         entrants: impl Fn(Setup) -> Vec<Entrant> + 'static,
     ) -> Self {
         let entrants = Rc::new(entrants);
-        Self { family, name: name.into(), sizes: sizes.to_vec(), payload: None, entrants }
+        Self {
+            family,
+            name: name.into(),
+            sizes: sizes.to_vec(),
+            steps: None,
+            payload: None,
+            entrants,
+        }
     }
 
     fn with(self, payload: PayloadSize) -> Self {
@@ -156,7 +165,9 @@ impl Workload {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let script = Rc::new(Script::of_trace(trace));
         let size = trace.mean_pending().round() as usize;
-        Self::new(Family::Traces, name, &[size], move |setup| script.entrants(setup.payload))
+        let steps = Some(script.steps());
+        let entrants = move |setup: Setup| script.entrants(setup.payload);
+        Self { steps, ..Self::new(Family::Traces, name, &[size], entrants) }
     }
 
     /// Everyone who can do the job at one size. None takes time or memory before its first lap.

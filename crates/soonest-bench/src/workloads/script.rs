@@ -12,7 +12,6 @@ use super::delays::tick_scale;
 use super::steady::{Lazy, lazy};
 use super::{Rng, Setup};
 use crate::checksum::Checksum;
-use crate::entrant::nanoseconds_each;
 use crate::queues::{BenchQueue, Id, Job, Oracle, Payload, entrants_with};
 use crate::{Contender, Entrant, PayloadSize};
 
@@ -37,6 +36,13 @@ struct Ops {
     adds: Id,
     removes: usize,
     expected: Checksum,
+}
+
+impl Ops {
+    /// The steps in a lap, where a step is a remove and an add.
+    fn steps(&self) -> f64 {
+        (f64::from(self.adds) + self.removes as f64) / 2.0
+    }
 }
 
 /// Writes a script as it runs it on the oracle.
@@ -137,6 +143,11 @@ impl Script {
         Self { ops: Rc::new(lazy(|| Writer::of_trace(&read()).written)), goes_back: false }
     }
 
+    /// The removes and adds in a lap, in pairs. A sample is the time for one pair.
+    pub(super) fn steps(&self) -> f64 {
+        self.ops.steps()
+    }
+
     pub(super) fn entrants(&self, payload: PayloadSize) -> Vec<Entrant> {
         let mut entrants = entrants_with(payload, self);
         entrants.retain(|entrant| !(self.goes_back && entrant.contender.monotone));
@@ -148,13 +159,12 @@ impl Job for Script {
     fn enter<Q: BenchQueue>(&self, contender: Contender) -> Entrant {
         let script = Rc::clone(&self.ops);
         Entrant::new(contender, move || {
-            let Ops { ops, adds, removes, expected } = &**script;
             let mut queue = Q::default();
             let clock = Instant::now();
-            let sum = run(ops, &mut queue);
+            let sum = run(&script.ops, &mut queue);
             let elapsed = clock.elapsed();
-            sum.verify(*expected, contender.kind)?;
-            Ok(2.0 * nanoseconds_each(elapsed, *adds as usize + removes))
+            sum.verify(script.expected, contender.kind)?;
+            Ok(elapsed.as_secs_f64() * 1e9 / script.steps())
         })
     }
 }
