@@ -37,18 +37,28 @@ pub(crate) fn scoreboard(cells: &[Cell]) -> String {
     )
 }
 
+/// The cells that are summed up together, each group with its label and its family.
+fn groups(results: &Results) -> Vec<(String, Family, Vec<&Cell>)> {
+    let mut groups = Vec::new();
+    for (family, cells) in results.families() {
+        let mut push = |note: &str, cells| groups.push((family.name() + note, family, cells));
+        match family {
+            Family::Hold => {
+                let (large, small) = cells.into_iter().partition(|cell| cell.size >= 1_000);
+                push(", from 1,000 events", large);
+                push(", under 1,000 events", small);
+            }
+            Family::Traces => push(", in full", cells),
+            _ => push("", cells),
+        }
+    }
+    groups
+}
+
 /// For each family and rival, how many times as good each of ours is.
 pub(super) fn summary_rows(results: &Results) -> Vec<Vec<String>> {
     let mut rows = Vec::new();
-    for (family, mut cells) in results.families() {
-        let mut label = family.name();
-        if family == Family::Hold && cells.iter().any(|cell| cell.size >= 1_000) {
-            cells.retain(|cell| cell.size >= 1_000);
-            label += ", from 1,000 events";
-        }
-        if family == Family::Traces {
-            label += ", in full";
-        }
+    for (label, family, cells) in groups(results) {
         for &rival in family.rivals() {
             let ours = participants(&cells).into_iter().filter(|score| score.kind == Kind::Ours);
             let means = ours.filter_map(|score| {

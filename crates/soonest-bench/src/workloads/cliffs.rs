@@ -6,7 +6,7 @@ use super::script::{Pattern, Script, Writer};
 use super::{Rng, Setup};
 use crate::{Entrant, Kind};
 
-pub(super) const ALL: [(&str, Pattern); 16] = [
+pub(super) const ALL: [(&str, Pattern); 20] = [
     ("descending", descending),
     ("one-time", one_time),
     ("sentinel", sentinel),
@@ -23,25 +23,17 @@ pub(super) const ALL: [(&str, Pattern); 16] = [
     ("lone-then-crowd", lone_then_crowd),
     ("clusters", clusters),
     ("same-day", same_day),
+    ("few-events", few_events),
+    ("descending-bursts", descending_bursts),
+    ("jittered-descent", jittered_descent),
+    ("idle-crowd", idle_crowd),
 ];
 
-/// Ours, and the yardstick.
+/// Ours, and `BinaryHeap` to compare them with.
 pub(super) fn entrants(setup: Setup, pattern: Pattern) -> Vec<Entrant> {
     let mut entrants = Script::of_pattern(setup, pattern, true).entrants(setup.payload);
     entrants.retain(|e| e.contender.kind == Kind::Ours || e.contender.name == "BinaryHeap");
     entrants
-}
-
-/// Adds `count` events at random within `span` ticks of `start`.
-fn fill(writer: &mut Writer, count: usize, start: u64, span: u64, rng: &mut Rng) {
-    (0..count).for_each(|_| writer.add(start + rng.random_range(0..span)));
-}
-
-fn hold(writer: &mut Writer, steps: usize, mut time_after: impl FnMut(u64) -> u64) {
-    for _ in 0..steps {
-        let now = writer.remove();
-        writer.add(time_after(now));
-    }
 }
 
 /// Each add is the new first, and is peeked at.
@@ -66,37 +58,37 @@ fn one_time(writer: &mut Writer, size: usize, rng: &mut Rng) {
 fn sentinel(writer: &mut Writer, size: usize, rng: &mut Rng) {
     writer.add(u64::MAX);
     writer.peek();
-    fill(writer, size, 0, 1 << 30, rng);
-    hold(writer, size, |now| now + rng.random_range(0..1 << 30));
+    writer.fill(size, 0, 1 << 30, rng);
+    writer.hold(size, |now| now + rng.random_range(0..1 << 30));
 }
 
 /// A hold in which half of the adds are in the past, and each removal is followed by a burst.
 fn past(writer: &mut Writer, size: usize, rng: &mut Rng) {
-    fill(writer, size, 1 << 40, 1 << 30, rng);
+    writer.fill(size, 1 << 40, 1 << 30, rng);
     let mut latest = 0;
     for _ in 0..size.div_ceil(100) {
         let burst = size.min(rng.random_range(1..200));
         (0..burst).for_each(|_| latest = writer.remove().max(latest));
-        fill(writer, burst, latest - (1 << 30), 1 << 31, rng);
+        writer.fill(burst, latest - (1 << 30), 1 << 31, rng);
     }
 }
 
 /// The size stays while the delays grow a millionfold, and shrink again.
 fn rescale(writer: &mut Writer, size: usize, rng: &mut Rng) {
     let span = 16 * size as u64;
-    fill(writer, size, 0, span, rng);
-    hold(writer, 2 * size, |now| now + rng.random_range(0..span << 20));
+    writer.fill(size, 0, span, rng);
+    writer.hold(2 * size, |now| now + rng.random_range(0..span << 20));
     // Short delays alone would move only the first event, so all are brought to one place.
     let meeting = writer.now() + (span << 20);
-    hold(writer, size, |_| meeting + rng.random_range(0..span));
-    hold(writer, 2 * size, |now| now + rng.random_range(0..span));
+    writer.hold(size, |_| meeting + rng.random_range(0..span));
+    writer.hold(2 * size, |now| now + rng.random_range(0..span));
 }
 
 /// Swings `rounds` times between two sizes.
 fn saw(writer: &mut Writer, (low, high): (usize, usize), rounds: usize, rng: &mut Rng) {
-    fill(writer, low, 0, 1 << 30, rng);
+    writer.fill(low, 0, 1 << 30, rng);
     for _ in 0..rounds {
-        fill(writer, high - low, writer.now(), 1 << 30, rng);
+        writer.fill(high - low, writer.now(), 1 << 30, rng);
         writer.drain_to(low);
     }
 }
@@ -108,39 +100,39 @@ fn sawtooth(writer: &mut Writer, size: usize, rng: &mut Rng) {
 
 /// Times are uniform over all of `u64`, whatever was removed.
 fn anywhere(writer: &mut Writer, size: usize, rng: &mut Rng) {
-    fill(writer, size, 0, u64::MAX, rng);
-    hold(writer, 2 * size, |_| rng.random());
+    writer.fill(size, 0, u64::MAX, rng);
+    writer.hold(2 * size, |_| rng.random());
 }
 
 /// One event or two, after the queue has been large.
 fn nearly_empty(writer: &mut Writer, size: usize, rng: &mut Rng) {
-    fill(writer, size / 100, 0, 1 << 30, rng);
+    writer.fill(size / 100, 0, 1 << 30, rng);
     for _ in 0..size {
         writer.drain_to(0);
-        fill(writer, rng.random_range(1..=2), writer.now(), 1 << 30, rng);
+        writer.fill(rng.random_range(1..=2), writer.now(), 1 << 30, rng);
     }
 }
 
 /// Every add is the new last: a binary heap's best case, and the deepest place in a sorted run.
 fn in_turn(writer: &mut Writer, size: usize, _: &mut Rng) {
     (0..size as u64).for_each(|place| writer.add(1000 * place));
-    hold(writer, 2 * size, |now| now + 1000 * size as u64);
+    writer.hold(2 * size, |now| now + 1000 * size as u64);
 }
 
 /// A crowd stands still, while a hundred events circle just before it and among its first.
 fn just_behind(writer: &mut Writer, size: usize, rng: &mut Rng) {
-    fill(writer, size, 1 << 40, 1 << 30, rng);
+    writer.fill(size, 1 << 40, 1 << 30, rng);
     writer.remove();
-    fill(writer, 100, 0, 1 << 16, rng);
-    hold(writer, 2 * size, |now| now + rng.random_range(0..1 << 16));
+    writer.fill(100, 0, 1 << 16, rng);
+    writer.hold(2 * size, |now| now + rng.random_range(0..1 << 16));
 }
 
 /// A crowd lies just after a power of two, and bursts keep arriving just before it: radix's base
 /// is tempted back and forth across its highest digit.
 fn power_of_two(writer: &mut Writer, size: usize, rng: &mut Rng) {
-    fill(writer, size, 1 << 40, 1 << 30, rng);
+    writer.fill(size, 1 << 40, 1 << 30, rng);
     for _ in 0..size / 200 {
-        fill(writer, 100, (1 << 40) - 1000, 1000, rng);
+        writer.fill(100, (1 << 40) - 1000, 1000, rng);
         (0..200).for_each(|_| _ = writer.remove());
     }
 }
@@ -155,15 +147,15 @@ fn small_sawtooth(writer: &mut Writer, size: usize, rng: &mut Rng) {
 fn every_scale(writer: &mut Writer, size: usize, rng: &mut Rng) {
     let mut delay = || rng.random::<u64>() >> rng.random_range(12..64);
     (0..size).for_each(|_| writer.add(delay()));
-    hold(writer, 2 * size, |now| now + delay());
+    writer.hold(2 * size, |now| now + delay());
 }
 
 /// A few scattered events are taken to the front, and then a crowd arrives between them.
 fn lone_then_crowd(writer: &mut Writer, size: usize, rng: &mut Rng) {
-    fill(writer, 200, 0, 1 << 50, rng);
+    writer.fill(200, 0, 1 << 50, rng);
     let start = writer.remove();
-    fill(writer, size, start, 1 << 24, rng);
-    hold(writer, size, |now| now + rng.random_range(0..1 << 24));
+    writer.fill(size, start, 1 << 24, rng);
+    writer.hold(size, |now| now + rng.random_range(0..1 << 24));
 }
 
 /// Tight clusters far apart: no one width suits a calendar's days.
@@ -172,13 +164,64 @@ fn clusters(writer: &mut Writer, size: usize, rng: &mut Rng) {
     let mut after =
         |now: u64| ((now >> 40) + rng.random_range(1..=count)) << 40 | rng.random_range(0..1 << 12);
     (0..size).for_each(|_| writer.add(after(0)));
-    hold(writer, 2 * size, after);
+    writer.hold(2 * size, after);
 }
 
 /// Half of the events are dense, and half are multiples of 2^40: in a calendar's ring they share a
 /// day.
 fn same_day(writer: &mut Writer, size: usize, rng: &mut Rng) {
     (1..=size as u64 / 2).for_each(|year| writer.add(year << 40));
-    fill(writer, size.div_ceil(2), 0, 1 << 24, rng);
-    hold(writer, 2 * size, |now| now + rng.random_range(0..1 << 24));
+    writer.fill(size.div_ceil(2), 0, 1 << 24, rng);
+    writer.hold(2 * size, |now| now + rng.random_range(0..1 << 24));
+}
+
+/// A hold among one to four events, after the queue has been large.
+fn few_events(writer: &mut Writer, size: usize, rng: &mut Rng) {
+    writer.fill(size / 100 + 4, 0, 1 << 30, rng);
+    for len in (1..=4).rev() {
+        writer.drain_to(len);
+        writer.hold(size / 4, |now| now + rng.random_range(0..1 << 30));
+    }
+}
+
+/// Adds `count` events that start at `top` and descend, each up to `jitter` places out of turn.
+fn descend(writer: &mut Writer, count: usize, top: u64, jitter: u64, rng: &mut Rng) {
+    for place in 0..count as u64 {
+        writer.add(top - 1000 * place - rng.random_range(0..1000 * jitter));
+    }
+}
+
+/// Bursts of every length arrive in roughly descending order, each before all that is pending, and
+/// half of each is removed.
+fn descending_bursts(writer: &mut Writer, size: usize, rng: &mut Rng) {
+    let (mut top, mut pending) = (1 << 50, 0);
+    while pending < size {
+        let burst = size.min(8 << rng.random_range(0..8));
+        descend(writer, burst, top, 1 << rng.random_range(1..7), rng);
+        top -= 1000 * burst as u64;
+        pending += burst.div_ceil(2);
+        writer.drain_to(pending);
+    }
+}
+
+/// A nearly empty queue gets a hundred events in roughly descending order, over and over. Most land
+/// near the front of a sorted run, but not at it.
+fn jittered_descent(writer: &mut Writer, size: usize, rng: &mut Rng) {
+    for _ in 0..size.div_ceil(100) {
+        descend(writer, 100, writer.now() + 200_000, 16, rng);
+        writer.drain_to(1);
+    }
+}
+
+/// A dense crowd waits far ahead, while batches with delays of every power of two come and go before
+/// it. A calendar that takes the width of its days from the crowd has the wrong one for the batches.
+fn idle_crowd(writer: &mut Writer, size: usize, rng: &mut Rng) {
+    writer.fill(size, 1 << 50, 1 << 15, rng);
+    let mut now = 0;
+    for _ in 0..100 {
+        let batch = size.div_ceil(100);
+        (0..batch).for_each(|_| writer.add(now + (1 << rng.random_range(0..40))));
+        writer.drain_to(size);
+        now = writer.now();
+    }
 }

@@ -104,6 +104,19 @@ impl Writer {
         self.written.ops.push(Op { key: 0, priority: 0, id: PEEK });
     }
 
+    /// Adds `count` events at random within `span` ticks of `start`.
+    pub(super) fn fill(&mut self, count: usize, start: u64, span: u64, rng: &mut Rng) {
+        (0..count).for_each(|_| self.add(start + rng.random_range(0..span)));
+    }
+
+    /// In each step, removes the first event and adds one at the time that follows from its time.
+    pub(super) fn hold(&mut self, steps: usize, mut time_after: impl FnMut(u64) -> u64) {
+        for _ in 0..steps {
+            let now = self.remove();
+            self.add(time_after(now));
+        }
+    }
+
     pub(super) fn drain_to(&mut self, len: usize) {
         while self.oracle.len() > len {
             self.remove();
@@ -187,8 +200,7 @@ fn run<Q: BenchQueue>(ops: &[Op], queue: &mut Q) -> Checksum {
 /// Adds events at uniformly random times, and then removes them all.
 pub(super) fn fill_then_drain(setup: Setup) -> Vec<Entrant> {
     let fill: Pattern = |writer, size, rng| {
-        let (start, span) = (writer.now(), tick_scale(size, rng) as u64);
-        (0..size).for_each(|_| writer.add(start + rng.random_range(0..span)));
+        writer.fill(size, writer.now(), tick_scale(size, rng) as u64, rng);
     };
     Script::of_pattern(setup, fill, false).entrants(setup.payload)
 }
