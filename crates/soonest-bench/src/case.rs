@@ -21,7 +21,11 @@ impl Case {
         // Each entrant holds a queue, which may have just doubled. So does the reference, and a
         // script has up to a dozen operations for each pending event.
         let queues = (self.entrants.len() + 1) * 2 * (32 + self.cell.payload);
-        let script = if self.cell.family == Family::Cliffs { 12 * 32 } else { 64 };
+        let script = match self.cell.family {
+            Family::Cliffs => 12 * 32,
+            Family::Pauses => 4 * 32,
+            _ => 64,
+        };
         self.cell.size as u64 * (queues + script) as u64
     }
 

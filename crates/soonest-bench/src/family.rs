@@ -32,7 +32,7 @@ pub enum Family {
     Lateness,
     /// The most that a queue allocates.
     Memory,
-    /// The slowest single operation.
+    /// The slowest single add or remove.
     Pauses,
 }
 
@@ -50,7 +50,7 @@ impl Family {
             Self::Timer => "ns for an add and a cancel",
             Self::Lateness => "µs late",
             Self::Memory => "bytes for an event",
-            Self::Pauses => "µs for the slowest operation",
+            Self::Pauses => "µs for the slowest call",
             _ => "ns for a remove and an add",
         }
     }

@@ -14,24 +14,39 @@ use crate::{Contender, Entrant};
 /// Whether this build has quickheap, which needs AVX2 or NEON at compile time.
 pub(crate) const HAS_QUICKHEAP: bool = cfg!(any(target_feature = "avx2", target_feature = "neon"));
 
-/// Enters every queue for a job. This is the one place to add a backend or a peer.
-pub(crate) fn entrants<P: Payload>(job: &impl Job) -> Vec<Entrant> {
+/// Enters our backends and `BinaryHeap`. This is the one place to add a backend.
+pub(crate) fn backends<P: Payload>(job: &impl Job) -> Vec<Entrant> {
     let new = Contender::new;
-    let mut all = vec![
+    vec![
         job.enter::<RadixQueue<P>>(new("radix", Ours)),
         job.enter::<CalendarQueue<P>>(new("calendar", Ours)),
         job.enter::<HeapQueue<P>>(new("heap", Ours).even()),
         job.enter::<SkiplistQueue<P>>(new("skiplist", Ours).slow()),
         job.enter::<BinaryPeer<P>>(new("BinaryHeap", Exact).even()),
+    ]
+}
+
+/// Enters those, and quickheap if the build has it. All of them can tell what they have allocated.
+pub(crate) fn main_entrants<P: Payload>(job: &impl Job) -> Vec<Entrant> {
+    let quickheap = [
+        #[cfg(any(target_feature = "avx2", target_feature = "neon"))]
+        job.enter::<P::Beside<peers::QuickPeer>>(Contender::new("quickheap", Loose)),
+    ];
+    backends::<P>(job).into_iter().chain(quickheap).collect()
+}
+
+/// Enters every queue. This is the one place to add a peer.
+pub(crate) fn entrants<P: Payload>(job: &impl Job) -> Vec<Entrant> {
+    let new = Contender::new;
+    let mut all = main_entrants::<P>(job);
+    all.extend([
         job.enter::<DaryPeer<P>>(new("dary_heap", Exact).even()),
         job.enter::<DaryPeer<P, u128>>(new("dary_heap+aligned", Exact).even()),
         job.enter::<PriorityQueuePeer<P>>(new("priority-queue", Exact).slow()),
         job.enter::<PairingPeer<P>>(new("pairing-heap", Exact).slow()),
         job.enter::<RadixPeer<P>>(new("radix-heap", Loose).monotone()),
-        #[cfg(any(target_feature = "avx2", target_feature = "neon"))]
-        job.enter::<P::Beside<peers::QuickPeer>>(new("quickheap", Loose)),
         job.enter::<Fifo<P>>(new("VecDeque", Floor).even()),
-    ];
+    ]);
     if const { size_of::<P>() > size_of::<u32>() } {
         all.push(job.enter::<Slabbed<DaryPeer<Id>, P>>(new("dary_heap+slab", Exact).even()));
         all.push(job.enter::<Slabbed<RadixPeer<Id>, P>>(new("radix-heap+slab", Loose).monotone()));
@@ -50,11 +65,11 @@ pub(crate) fn entrants_with(payload: PayloadSize, job: &impl Job) -> Vec<Entrant
 
 /// Something that any queue can be set to do.
 pub(crate) trait Job {
-    fn enter<Q: BenchQueue>(&self, contender: Contender) -> Entrant;
+    fn enter<Q: BenchQueue + Default>(&self, contender: Contender) -> Entrant;
 }
 
 /// A queue of keys, as the workloads use one. Other types of time are keys to every contender.
-pub(crate) trait BenchQueue: Default + 'static {
+pub(crate) trait BenchQueue: 'static {
     type Payload: Payload;
 
     fn push(&mut self, key: u64, priority: Priority, payload: Self::Payload);
@@ -72,7 +87,7 @@ pub(crate) trait BenchQueue: Default + 'static {
     }
 }
 
-impl<Q: EventQueue<Time = u64, Payload: Payload> + Default + 'static> BenchQueue for Q {
+impl<Q: EventQueue<Time = u64, Payload: Payload> + 'static> BenchQueue for Q {
     type Payload = Q::Payload;
 
     #[inline(always)]
@@ -115,7 +130,7 @@ pub(crate) type Id = u32;
 pub(crate) trait Payload: Copy + 'static {
     /// A queue that can only hold ids, made to hold this payload.
     #[allow(dead_code, reason = "only quickheap needs it")]
-    type Beside<Q: BenchQueue<Payload = Id>>: BenchQueue<Payload = Self>;
+    type Beside<Q: BenchQueue<Payload = Id> + Default>: BenchQueue<Payload = Self> + Default;
 
     fn new(id: Id) -> Self;
 
@@ -123,7 +138,7 @@ pub(crate) trait Payload: Copy + 'static {
 }
 
 impl Payload for Id {
-    type Beside<Q: BenchQueue<Payload = Id>> = Q;
+    type Beside<Q: BenchQueue<Payload = Id> + Default> = Q;
 
     #[inline]
     fn new(id: Id) -> Self {
@@ -137,7 +152,7 @@ impl Payload for Id {
 }
 
 impl<const WORDS: usize> Payload for [u64; WORDS] {
-    type Beside<Q: BenchQueue<Payload = Id>> = Slabbed<Q, Self>;
+    type Beside<Q: BenchQueue<Payload = Id> + Default> = Slabbed<Q, Self>;
 
     #[inline]
     fn new(id: Id) -> Self {

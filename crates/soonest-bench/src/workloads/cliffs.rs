@@ -45,7 +45,7 @@ fn descending(writer: &mut Writer, size: usize, _: &mut Rng) {
 }
 
 /// All at one time with random priorities, and more arrive as they drain.
-fn one_time(writer: &mut Writer, size: usize, rng: &mut Rng) {
+pub(super) fn one_time(writer: &mut Writer, size: usize, rng: &mut Rng) {
     (0..size).for_each(|_| writer.add_with_priority(77, rng.random()));
     for _ in 0..size / 2 {
         writer.remove();

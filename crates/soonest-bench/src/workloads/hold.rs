@@ -53,7 +53,7 @@ pub(super) struct Hold {
 }
 
 impl Job for Hold {
-    fn enter<Q: BenchQueue>(&self, contender: Contender) -> Entrant {
+    fn enter<Q: BenchQueue + Default>(&self, contender: Contender) -> Entrant {
         let draws = Rc::clone(&self.draws);
         self.verifier.enter(contender, move || runner::<Q>(Rc::clone(&draws)))
     }
@@ -87,14 +87,10 @@ impl Draws {
         if self.model.priorities { self.priorities.get(step).into() } else { Priority::MAX }
     }
 
-    /// Adds the events of the start, each by way of `through`.
-    pub(super) fn fill<Q: BenchQueue>(
-        &self,
-        queue: &mut Q,
-        mut through: impl FnMut(&mut dyn FnMut()),
-    ) {
+    /// Adds the events of the start.
+    pub(super) fn fill<Q: BenchQueue>(&self, queue: &mut Q) {
         for (id, &key) in self.keys.iter().enumerate() {
-            through(&mut || queue.push(key, self.priority(id), Payload::new(id as Id)));
+            queue.push(key, self.priority(id), Payload::new(id as Id));
         }
     }
 
@@ -116,9 +112,9 @@ fn float_key(time: f64) -> u64 {
     time.to_key().expect("no delay is NaN")
 }
 
-fn runner<Q: BenchQueue>(draws: Rc<Lazy<Draws>>) -> Runner {
+fn runner<Q: BenchQueue + Default>(draws: Rc<Lazy<Draws>>) -> Runner {
     let (mut queue, mut done) = (Q::default(), 0);
-    draws.fill(&mut queue, |add| add());
+    draws.fill(&mut queue);
     Box::new(move || {
         done += BATCH;
         batch(&draws, &mut queue, done - BATCH)

@@ -3,9 +3,10 @@
 mod cliffs;
 mod delays;
 mod excerpts;
-mod footprint;
 mod hold;
+mod memory;
 mod paths;
+mod pauses;
 mod script;
 mod simulator;
 mod steady;
@@ -36,6 +37,8 @@ const HOLD_SIZES: &[usize] = &[30, 1_000, 30_000, 1_000_000, 10_000_000];
 const SIZES: &[usize] = &[30, 1_000, 30_000, 1_000_000];
 const LARGER_SIZES: &[usize] = &[1_000, 30_000, 1_000_000];
 const CLIFF_SIZES: &[usize] = &[1_000, 300_000];
+const MEMORY_SIZES: &[usize] =
+    &[10, 40, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 1_000_000];
 
 /// Every built-in workload.
 pub fn workloads() -> Vec<Workload> {
@@ -83,9 +86,11 @@ pub fn workloads() -> Vec<Workload> {
         add(Workload::new(Lateness, name, &[500], move |setup| timer::lateness(setup, quantile))
             .small());
     }
-    add(Workload::new(Memory, "peak-memory", &[10, 1_000, 30_000, 1_000_000], footprint::memory)
-        .small());
-    add(Workload::new(Pauses, "longest-pause", &[1_000, 1_000_000], footprint::pauses).small());
+    add(Workload::new(Memory, "peak-memory", MEMORY_SIZES, memory::entrants).small());
+    for (name, pattern, calls) in pauses::ALL {
+        let entrants = move |setup| pauses::entrants(setup, pattern, calls);
+        add(Workload::new(Pauses, name, &[1_000, 1_000_000], entrants).small());
+    }
     all
 }
 

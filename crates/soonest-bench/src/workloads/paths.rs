@@ -30,7 +30,7 @@ pub(super) fn entrants(setup: Setup) -> Vec<Entrant> {
 struct Paths(Rc<Lazy<(Map, Answer)>>);
 
 impl Job for Paths {
-    fn enter<Q: BenchQueue>(&self, contender: Contender) -> Entrant {
+    fn enter<Q: BenchQueue + Default>(&self, contender: Contender) -> Entrant {
         let paths = Rc::clone(&self.0);
         Entrant::new(contender, move || {
             let (map, expected) = &**paths;
@@ -76,7 +76,7 @@ impl Map {
         Self { streets, starts: (0..searches).map(|_| rng.random_range(0..side as Id)).collect() }
     }
 
-    fn search<Q: BenchQueue>(&self) -> Answer {
+    fn search<Q: BenchQueue + Default>(&self) -> Answer {
         let mut answer = Answer { distances: 0, adds: 0 };
         for &start in &self.starts {
             let (mut queue, mut best) = (Q::default(), vec![u64::MAX; self.streets.len()]);

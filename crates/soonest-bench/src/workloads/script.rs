@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::rc::Rc;
 use std::time::Instant;
 
+use anyhow::Result;
 use rand::RngExt;
 use soonest::Priority;
 use soonest::trace::{Action, Trace};
@@ -13,14 +14,14 @@ use super::steady::{Lazy, lazy};
 use super::{Rng, Setup};
 use crate::checksum::Checksum;
 use crate::queues::{BenchQueue, Id, Job, Oracle, Payload, entrants_with};
-use crate::{Contender, Entrant, PayloadSize};
+use crate::{Contender, Entrant, Kind, PayloadSize};
 
 /// A pattern is repeated until it has made this many adds.
 const FEWEST_ADDS: Id = 100_000;
 
 /// An add, unless `id` is [`REMOVE`] or [`PEEK`].
 #[derive(Clone, Copy)]
-struct Op {
+pub(super) struct Op {
     key: u64,
     priority: Priority,
     id: Id,
@@ -29,6 +30,25 @@ struct Op {
 const REMOVE: Id = Id::MAX;
 const PEEK: Id = Id::MAX - 1;
 
+impl Op {
+    #[inline]
+    pub(super) fn is_add(self) -> bool {
+        self.id < PEEK
+    }
+
+    /// Does the operation, and notes in `sum` the event that it removes.
+    #[inline(always)]
+    pub(super) fn apply(self, queue: &mut impl BenchQueue, sum: &mut Checksum) {
+        if self.is_add() {
+            queue.push(self.key, self.priority, Payload::new(self.id));
+        } else if self.id == PEEK {
+            black_box(queue.first_key());
+        } else if let Some((key, payload)) = queue.pop() {
+            sum.note(key, payload.id());
+        }
+    }
+}
+
 /// Operations, and what they must give.
 #[derive(Default)]
 struct Ops {
@@ -36,13 +56,6 @@ struct Ops {
     adds: Id,
     removes: usize,
     expected: Checksum,
-}
-
-impl Ops {
-    /// The steps in a lap, where a step is a remove and an add.
-    fn steps(&self) -> f64 {
-        (f64::from(self.adds) + self.removes as f64) / 2.0
-    }
 }
 
 /// Writes a script as it runs it on the oracle.
@@ -124,9 +137,11 @@ impl Writer {
     }
 }
 
-/// Writes one round of a pattern at a size. What it leaves in the queue is then drained.
+/// Writes one round of a pattern at a size.
 pub(super) type Pattern = fn(&mut Writer, usize, &mut Rng);
 
+/// Operations that are written when they are first needed.
+#[derive(Clone)]
 pub(super) struct Script {
     ops: Rc<Lazy<Ops>>,
     /// Whether it may add a time before the last that was removed.
@@ -134,6 +149,7 @@ pub(super) struct Script {
 }
 
 impl Script {
+    /// Repeats the pattern until a lap is long enough, and drains the queue after each round.
     pub(super) fn of_pattern(setup: Setup, pattern: Pattern, goes_back: bool) -> Self {
         let write = move || {
             let (mut writer, mut rng) = (Writer::default(), setup.rng());
@@ -144,6 +160,16 @@ impl Script {
             writer.written
         };
         Self { ops: Rc::new(lazy(write)), goes_back }
+    }
+
+    /// Runs the pattern once, and leaves in the queue what it leaves.
+    pub(super) fn of_one_round(setup: Setup, pattern: Pattern) -> Self {
+        let write = move || {
+            let mut writer = Writer::default();
+            pattern(&mut writer, setup.size, &mut setup.rng());
+            writer.written
+        };
+        Self { ops: Rc::new(lazy(write)), goes_back: true }
     }
 
     pub(super) fn of_trace(trace: &Trace) -> Self {
@@ -158,7 +184,16 @@ impl Script {
 
     /// The removes and adds in a lap, in pairs. A sample is the time for one pair.
     pub(super) fn steps(&self) -> f64 {
-        self.ops.steps()
+        (f64::from(self.ops.adds) + self.ops.removes as f64) / 2.0
+    }
+
+    pub(super) fn ops(&self) -> &[Op] {
+        &self.ops.ops
+    }
+
+    /// Fails unless `sum` is what a run of all the operations should give.
+    pub(super) fn verify(&self, sum: Checksum, kind: Kind) -> Result<()> {
+        sum.verify(self.ops.expected, kind)
     }
 
     pub(super) fn entrants(&self, payload: PayloadSize) -> Vec<Entrant> {
@@ -169,14 +204,14 @@ impl Script {
 }
 
 impl Job for Script {
-    fn enter<Q: BenchQueue>(&self, contender: Contender) -> Entrant {
-        let script = Rc::clone(&self.ops);
+    fn enter<Q: BenchQueue + Default>(&self, contender: Contender) -> Entrant {
+        let script = self.clone();
         Entrant::new(contender, move || {
-            let mut queue = Q::default();
+            let (ops, mut queue) = (script.ops(), Q::default());
             let clock = Instant::now();
-            let sum = run(&script.ops, &mut queue);
+            let sum = run(ops, &mut queue);
             let elapsed = clock.elapsed();
-            sum.verify(script.expected, contender.kind)?;
+            script.verify(sum, contender.kind)?;
             Ok(elapsed.as_secs_f64() * 1e9 / script.steps())
         })
     }
@@ -185,14 +220,8 @@ impl Job for Script {
 #[inline(never)]
 fn run<Q: BenchQueue>(ops: &[Op], queue: &mut Q) -> Checksum {
     let mut sum = Checksum::default();
-    for &Op { key, priority, id } in ops {
-        if id < PEEK {
-            queue.push(key, priority, Payload::new(id));
-        } else if id == PEEK {
-            black_box(queue.first_key());
-        } else if let Some((key, payload)) = queue.pop() {
-            sum.note(key, payload.id());
-        }
+    for op in ops {
+        op.apply(queue, &mut sum);
     }
     sum
 }

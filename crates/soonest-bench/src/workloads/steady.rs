@@ -38,7 +38,7 @@ impl Verifier {
         Self { size, answers: Rc::new(lazy(|| RefCell::new((reference(), Vec::new())))) }
     }
 
-    fn answer(&self, batch: usize) -> Checksum {
+    pub(super) fn answer(&self, batch: usize) -> Checksum {
         let (reference, answers) = &mut *self.answers.borrow_mut();
         while answers.len() <= batch {
             answers.push(reference());

@@ -144,7 +144,7 @@ impl Shared for SharedQueue<Id> {
     }
 }
 
-impl<Q: BenchQueue<Payload = Id> + Send> Shared for Mutex<Q> {
+impl<Q: BenchQueue<Payload = Id> + Default + Send> Shared for Mutex<Q> {
     fn put(&self, (time, id): (u64, Id)) {
         self.lock().expect("no worker panics").push(time, Priority::MAX, id);
     }

@@ -156,7 +156,7 @@ struct Lazy<Q> {
     slots: Slab<Option<Id>>,
 }
 
-impl<Q: BenchQueue<Payload = Id>> Cancelling for Lazy<Q> {
+impl<Q: BenchQueue<Payload = Id> + Default> Cancelling for Lazy<Q> {
     type Handle = Id;
 
     #[inline]
