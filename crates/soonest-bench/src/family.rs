@@ -1,12 +1,13 @@
 //! Families of workloads: the unit of each, and the peers that ours are compared with in it.
 
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::contender::Rival;
 
 /// Workloads that share a unit and are summed up together. In every unit, less is better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
 pub enum Family {
     /// The hold model, with each distribution of delays.
     Hold,
@@ -20,6 +21,8 @@ pub enum Family {
     Excerpts,
     /// Patterns built to hurt.
     Cliffs,
+    /// Hold on many small queues at once.
+    SmallQueues,
     /// Events that are mostly cancelled or moved.
     Agenda,
     /// The simulator's loop.
@@ -39,7 +42,14 @@ pub enum Family {
 impl Family {
     /// Its name in options.
     pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+        self.to_possible_value().expect("no family is hidden").get_name().to_owned()
+    }
+
+    /// Its name in a heading.
+    pub(crate) fn title(self) -> String {
+        let mut title = self.name().replace('-', " ");
+        title[..1].make_ascii_uppercase();
+        title
     }
 
     /// What its samples measure.
@@ -61,7 +71,7 @@ impl Family {
             Self::Hold | Self::Variations | Self::Programs | Self::Traces | Self::Excerpts => {
                 &[Rival::AnyPeer, Rival::ExactPeer]
             }
-            Self::Cliffs => &[Rival::Named("BinaryHeap")],
+            Self::Cliffs | Self::SmallQueues => &[Rival::Named("BinaryHeap")],
             Self::Threads => &[Rival::AnyPeer, Rival::Named("crossbeam-skiplist")],
             _ => &[Rival::AnyPeer],
         }

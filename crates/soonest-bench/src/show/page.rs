@@ -95,7 +95,7 @@ fn figures(family: Family, cells: &[&Cell]) -> String {
     }
     let header = row("", names.iter().map(|name| text(name)));
     let header: Vec<_> = header.iter().map(String::as_str).collect();
-    section(&format!("{family:?}"), &lead, &header, rows.collect())
+    section(&family.title(), &lead, &header, rows.collect())
 }
 
 fn losses(results: &Results) -> Vec<Vec<String>> {

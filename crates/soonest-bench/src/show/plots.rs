@@ -111,7 +111,8 @@ fn lines(svg: &mut String, cells: &[&Cell], series: &[&Score]) -> Result<()> {
     let across = if workloads.len() == 4 { 2 } else { workloads.len().min(3) };
     let down = workloads.len().div_ceil(across);
     let family = cells[0].family;
-    let title = format!("{family:?}: {}, by number of events; lower is better", family.unit());
+    let title =
+        format!("{}: {}, by number of events; lower is better", family.title(), family.unit());
     let area = frame(svg, 330 * down as u32, &title, series)?;
     let (range, marks) = axis(medians(cells));
 
@@ -145,7 +146,7 @@ fn lines(svg: &mut String, cells: &[&Cell], series: &[&Score]) -> Result<()> {
 /// A row for each cell, with a dot for each contender.
 fn dots(svg: &mut String, cells: &[&Cell], series: &[&Score]) -> Result<()> {
     let family = cells[0].family;
-    let title = format!("{family:?}: {}; further left is better", family.unit());
+    let title = format!("{}: {}; further left is better", family.title(), family.unit());
     let area = frame(svg, 50 + 26 * cells.len() as u32, &title, series)?;
     let (range, marks) = axis(medians(cells));
     let mut chart = ChartBuilder::on(&area)

@@ -39,9 +39,18 @@ impl Model {
     }
 
     pub(super) fn at(self, setup: Setup) -> Hold {
+        self.checked_by(setup, Oracle::default)
+    }
+
+    /// As [`at`](Self::at), with the right answers taken from another queue.
+    pub(super) fn checked_by<Q: BenchQueue>(
+        self,
+        setup: Setup,
+        reference: impl FnOnce() -> Q + 'static,
+    ) -> Hold {
         let draws = Rc::new(lazy(move || Draws::new(self, setup)));
         let shared = Rc::clone(&draws);
-        Hold { draws, verifier: Verifier::new(setup.size, move || runner::<Oracle>(shared)) }
+        Hold { draws, verifier: Verifier::new(setup.size, move || runner(shared, reference())) }
     }
 }
 
@@ -55,7 +64,7 @@ pub(super) struct Hold {
 impl Job for Hold {
     fn enter<Q: BenchQueue + Default>(&self, contender: Contender) -> Entrant {
         let draws = Rc::clone(&self.draws);
-        self.verifier.enter(contender, move || runner::<Q>(Rc::clone(&draws)))
+        self.verifier.enter(contender, move || runner(Rc::clone(&draws), Q::default()))
     }
 }
 
@@ -112,8 +121,9 @@ fn float_key(time: f64) -> u64 {
     time.to_key().expect("no delay is NaN")
 }
 
-fn runner<Q: BenchQueue + Default>(draws: Rc<Lazy<Draws>>) -> Runner {
-    let (mut queue, mut done) = (Q::default(), 0);
+/// Fills `queue`, and gives what runs the hold on it.
+pub(super) fn runner(draws: Rc<Lazy<Draws>>, mut queue: impl BenchQueue) -> Runner {
+    let mut done = 0;
     draws.fill(&mut queue);
     Box::new(move || {
         done += BATCH;

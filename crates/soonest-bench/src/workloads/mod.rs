@@ -9,6 +9,7 @@ mod paths;
 mod pauses;
 mod script;
 mod simulator;
+mod small_queues;
 mod steady;
 mod threads;
 mod timeouts;
@@ -26,6 +27,7 @@ use soonest::trace::Trace;
 use self::delays::Shape;
 use self::hold::Model;
 use self::script::Script;
+use self::small_queues::Measure;
 use crate::case::Case;
 use crate::environment::cores;
 use crate::results::Cell;
@@ -39,6 +41,8 @@ const LARGER_SIZES: &[usize] = &[1_000, 30_000, 1_000_000];
 const CLIFF_SIZES: &[usize] = &[1_000, 300_000];
 const MEMORY_SIZES: &[usize] =
     &[10, 40, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 1_000_000];
+/// The events in each of many small queues.
+const SMALL_QUEUE_SIZES: [usize; 3] = [40, 100, 1_000];
 
 /// Every built-in workload.
 pub fn workloads() -> Vec<Workload> {
@@ -70,6 +74,16 @@ pub fn workloads() -> Vec<Workload> {
     for (name, write) in cliffs::ALL {
         add(Workload::new(Cliffs, name, CLIFF_SIZES, move |setup| cliffs::entrants(setup, write)));
     }
+    for each in SMALL_QUEUE_SIZES {
+        let entrants = move |setup| small_queues::entrants(setup, each, Measure::Time);
+        add(Workload::new(
+            SmallQueues,
+            format!("queues-of-{each}"),
+            &[30_000, 1_000_000],
+            entrants,
+        )
+        .small());
+    }
     add(Workload::new(Agenda, "timeouts", LARGER_SIZES, timeouts::entrants).small());
     add(Workload::new(Simulator, "event-loop", SIZES, simulator::entrants).small());
     for threads in (0..).map(|power| 1 << power).take_while(|&threads| threads <= cores()) {
@@ -87,6 +101,16 @@ pub fn workloads() -> Vec<Workload> {
             .small());
     }
     add(Workload::new(Memory, "peak-memory", MEMORY_SIZES, memory::entrants).small());
+    for each in SMALL_QUEUE_SIZES {
+        let entrants = move |setup| small_queues::entrants(setup, each, Measure::Memory);
+        add(Workload::new(
+            Memory,
+            format!("memory-queues-of-{each}"),
+            &[10_000, 100_000],
+            entrants,
+        )
+        .small());
+    }
     for (name, pattern, calls) in pauses::ALL {
         let entrants = move |setup| pauses::entrants(setup, pattern, calls);
         add(Workload::new(Pauses, name, &[1_000, 1_000_000], entrants).small());
