@@ -14,10 +14,25 @@ pub(crate) struct Checksum {
 impl Checksum {
     #[inline]
     pub(crate) fn note(&mut self, time: u64, id: u32) {
+        self.note_checksum(Self { times: time, ids: id.into() });
+    }
+
+    /// Notes the sums of the times and of the ids, which cost little and do not depend on the order.
+    #[inline]
+    pub(crate) fn note_in_any_order(&mut self, events: impl Iterator<Item = (u64, u32)>) {
+        self.note_checksum(events.fold(Self::default(), |sum, (time, id)| Self {
+            times: sum.times.wrapping_add(time),
+            ids: sum.ids.wrapping_add(id.into()),
+        }));
+    }
+
+    /// Notes all that `other` has noted.
+    #[inline]
+    pub(crate) fn note_checksum(&mut self, other: Self) {
         let mix =
             |sum: u64, word: u64| (sum.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        self.times = mix(self.times, time);
-        self.ids = mix(self.ids, u64::from(id));
+        self.times = mix(self.times, other.times);
+        self.ids = mix(self.ids, other.ids);
     }
 
     /// Fails unless this agrees with `expected` in all that a contender of this kind promises.

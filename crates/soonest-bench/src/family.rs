@@ -23,6 +23,8 @@ pub enum Family {
     Cliffs,
     /// Hold on many small queues at once.
     SmallQueues,
+    /// Operations on a whole queue.
+    Bulk,
     /// Events that are mostly cancelled or moved.
     Agenda,
     /// The simulator's loop.
@@ -55,6 +57,7 @@ impl Family {
     /// What its samples measure.
     pub(crate) fn unit(self) -> &'static str {
         match self {
+            Self::Bulk => "ns for a call",
             Self::Agenda => "ns for a cancel and an add, a move, or a remove and an add",
             Self::Simulator => "ns for an event",
             Self::Timer => "ns for an add and a cancel",
@@ -71,7 +74,7 @@ impl Family {
             Self::Hold | Self::Variations | Self::Programs | Self::Traces | Self::Excerpts => {
                 &[Rival::AnyPeer, Rival::ExactPeer]
             }
-            Self::Cliffs | Self::SmallQueues => &[Rival::Named("BinaryHeap")],
+            Self::Cliffs | Self::SmallQueues | Self::Bulk => &[Rival::Named("BinaryHeap")],
             Self::Threads => &[Rival::AnyPeer, Rival::Named("crossbeam-skiplist")],
             _ => &[Rival::AnyPeer],
         }

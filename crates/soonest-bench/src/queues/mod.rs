@@ -1,10 +1,12 @@
 //! The list of single-threaded queues, and the trait through which workloads use them.
 
+mod bulk;
 mod oracle;
 mod peers;
 
 use soonest::{CalendarQueue, EventQueue, HeapQueue, Priority, RadixQueue, SkiplistQueue};
 
+pub(crate) use self::bulk::{BulkJob, BulkQueue};
 pub(crate) use self::oracle::Oracle;
 pub(crate) use self::peers::{BinaryPeer, Sequence};
 use self::peers::{DaryPeer, Fifo, PairingPeer, PriorityQueuePeer, RadixPeer, Slabbed};
@@ -15,14 +17,14 @@ use crate::{Contender, Entrant};
 pub(crate) const HAS_QUICKHEAP: bool = cfg!(any(target_feature = "avx2", target_feature = "neon"));
 
 /// Enters our backends and `BinaryHeap`. This is the one place to add a backend.
-pub(crate) fn backends<P: Payload>(job: &impl Job) -> Vec<Entrant> {
+pub(crate) fn backends<P: Payload>(job: &impl BulkJob) -> Vec<Entrant> {
     let new = Contender::new;
     vec![
-        job.enter::<RadixQueue<P>>(new("radix", Ours)),
-        job.enter::<CalendarQueue<P>>(new("calendar", Ours)),
-        job.enter::<HeapQueue<P>>(new("heap", Ours).even()),
-        job.enter::<SkiplistQueue<P>>(new("skiplist", Ours).slow()),
-        job.enter::<BinaryPeer<P>>(new("BinaryHeap", Exact).even()),
+        job.enter_bulk::<RadixQueue<P>>(new("radix", Ours)),
+        job.enter_bulk::<CalendarQueue<P>>(new("calendar", Ours)),
+        job.enter_bulk::<HeapQueue<P>>(new("heap", Ours).even()),
+        job.enter_bulk::<SkiplistQueue<P>>(new("skiplist", Ours).slow()),
+        job.enter_bulk::<BinaryPeer<P>>(new("BinaryHeap", Exact).even()),
     ]
 }
 

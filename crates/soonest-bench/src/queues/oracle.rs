@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use soonest::Priority;
 
-use super::{BenchQueue, Id};
+use super::{BenchQueue, BulkQueue, Id};
 
 /// Time, priority, the order of adding, and the payload.
 type Event = (u64, Priority, u64, Id);
@@ -15,7 +15,7 @@ type Event = (u64, Priority, u64, Id);
 /// ```text
 /// sorted and late  ≤  sorted[0]  <  far
 /// ```
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Oracle {
     /// Latest first.
     sorted: Vec<Event>,
@@ -28,6 +28,11 @@ pub(crate) struct Oracle {
 impl Oracle {
     pub(crate) fn len(&self) -> usize {
         self.sorted.len() + self.late.len() + self.far.len()
+    }
+
+    fn all(&self) -> impl Iterator<Item = Event> {
+        let late = self.late.iter().map(|Reverse(event)| event);
+        self.sorted.iter().chain(late).chain(&self.far).copied()
     }
 }
 
@@ -55,5 +60,29 @@ impl BenchQueue for Oracle {
             _ => self.sorted.pop()?,
         };
         Some((key, id))
+    }
+
+    fn first_key(&self) -> Option<u64> {
+        self.all().map(|(key, ..)| key).min()
+    }
+}
+
+impl BulkQueue for Oracle {
+    fn events(&self) -> impl Iterator<Item = (u64, Id)> {
+        self.all().map(|(key, _, _, id)| (key, id))
+    }
+
+    fn first_events(&self, count: usize) -> impl Iterator<Item = (u64, Id)> {
+        let mut copy = self.clone();
+        std::iter::from_fn(move || copy.pop()).take(count)
+    }
+
+    fn keep(&mut self, mut is_wanted: impl FnMut(Id) -> bool) {
+        let far = self.all().filter(|&(.., id)| is_wanted(id)).collect();
+        *self = Self { far, adds: self.adds, ..Self::default() };
+    }
+
+    fn add_all(&mut self, events: &[(u64, Id)]) {
+        events.iter().for_each(|&(key, id)| self.push(key, Priority::MAX, id));
     }
 }

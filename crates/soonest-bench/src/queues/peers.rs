@@ -12,10 +12,10 @@ use rustc_hash::FxBuildHasher;
 use slab::Slab;
 use soonest::Priority;
 
-use super::{BenchQueue, Id, Payload};
+use super::{BenchQueue, BulkQueue, Id, Payload};
 
-/// Gives each add a sequence number, which makes a peer's order exact. No case uses up 32 bits.
-#[derive(Default)]
+/// Gives each add a sequence number, which makes a peer's order exact. No workload uses up 32 bits.
+#[derive(Clone, Default)]
 pub(crate) struct Sequence(u32);
 
 impl Sequence {
@@ -29,15 +29,30 @@ impl Sequence {
 
 /// An element of a max-heap, aligned as `A` is. Large heaps are faster without the padding that a
 /// `u128` asks for, and small ones with it.
-pub(crate) struct Ranked<P, A>(Packed<P>, [A; 0]);
+#[derive(Clone, Copy)]
+pub(crate) struct Ranked<P: Copy, A>(Packed<P>, [A; 0]);
 
+#[derive(Clone, Copy)]
 #[repr(C, packed(8))]
 struct Packed<P> {
     rank: u128,
     payload: P,
 }
 
-impl<P, A> Ranked<P, A> {
+impl<P: Payload, A> Ranked<P, A> {
+    #[inline]
+    fn event(&self) -> (u64, Id) {
+        // The braces copy the payload, since a packed field cannot be borrowed.
+        (self.key(), { self.0.payload }.id())
+    }
+}
+
+impl<P: Copy, A> Ranked<P, A> {
+    #[inline]
+    fn new(rank: u128, payload: P) -> Self {
+        Self(Packed { rank, payload }, [])
+    }
+
     #[inline]
     fn rank(&self) -> u128 {
         self.0.rank
@@ -49,7 +64,7 @@ impl<P, A> Ranked<P, A> {
     }
 }
 
-impl<P, A> Ord for Ranked<P, A> {
+impl<P: Copy, A> Ord for Ranked<P, A> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         other.rank().cmp(&self.rank())
@@ -57,7 +72,7 @@ impl<P, A> Ord for Ranked<P, A> {
 }
 
 /// The heaps call `<=` and `>=`, which are cheaper by themselves than by way of an `Ordering`.
-impl<P, A> PartialOrd for Ranked<P, A> {
+impl<P: Copy, A> PartialOrd for Ranked<P, A> {
     #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
@@ -74,19 +89,19 @@ impl<P, A> PartialOrd for Ranked<P, A> {
     }
 }
 
-impl<P, A> PartialEq for Ranked<P, A> {
+impl<P: Copy, A> PartialEq for Ranked<P, A> {
     fn eq(&self, other: &Self) -> bool {
         self.rank() == other.rank()
     }
 }
 
-impl<P, A> Eq for Ranked<P, A> {}
+impl<P: Copy, A> Eq for Ranked<P, A> {}
 
 macro_rules! heap_peer {
     ($Peer:ident, $Heap:ident $(, $capacity:ident)?) => {
-        pub(crate) struct $Peer<P, A = ()>($Heap<Ranked<P, A>>, Sequence);
+        pub(crate) struct $Peer<P: Copy, A = ()>($Heap<Ranked<P, A>>, Sequence);
 
-        impl<P, A> Default for $Peer<P, A> {
+        impl<P: Copy, A> Default for $Peer<P, A> {
             fn default() -> Self {
                 Self($Heap::new(), Sequence::default())
             }
@@ -97,7 +112,7 @@ macro_rules! heap_peer {
 
             #[inline(always)]
             fn push(&mut self, key: u64, priority: Priority, payload: P) {
-                self.0.push(Ranked(Packed { rank: self.1.pack(key, priority), payload }, []));
+                self.0.push(Ranked::new(self.1.pack(key, priority), payload));
             }
 
             #[inline(always)]
@@ -125,14 +140,43 @@ impl<P: Payload> BinaryPeer<P> {
     pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
+}
 
-    pub(crate) fn retain(&mut self, mut keep: impl FnMut(P) -> bool) {
-        self.0.retain(|ranked| keep(ranked.0.payload));
+impl<P: Payload> Clone for BinaryPeer<P> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), self.1.clone())
+    }
+}
+
+impl<P: Payload> BulkQueue for BinaryPeer<P> {
+    fn events(&self) -> impl Iterator<Item = (u64, Id)> {
+        self.0.iter().map(Ranked::event)
+    }
+
+    /// It has no way of its own. One pass that keeps the earliest so far needs no copy of the heap.
+    fn first_events(&self, count: usize) -> impl Iterator<Item = (u64, Id)> {
+        let mut rest = self.0.iter();
+        let mut earliest: BinaryHeap<_> = rest.by_ref().take(count).map(Reverse).collect();
+        for ranked in rest {
+            if let Some(mut latest) = earliest.peek_mut().filter(|latest| ranked >= latest.0) {
+                *latest = Reverse(ranked);
+            }
+        }
+        earliest.into_sorted_vec().into_iter().map(|Reverse(ranked)| ranked.event())
+    }
+
+    fn keep(&mut self, mut is_wanted: impl FnMut(Id) -> bool) {
+        self.0.retain(|ranked| is_wanted(ranked.event().1));
+    }
+
+    fn add_all(&mut self, events: &[(u64, Id)]) {
+        let ranked = |&(key, id)| Ranked::new(self.1.pack(key, Priority::MAX), P::new(id));
+        self.0.extend(events.iter().map(ranked));
     }
 }
 
 /// Its own drop recurses, and overflows the stack on a long heap.
-impl<P, A> Drop for PairingPeer<P, A> {
+impl<P: Copy, A> Drop for PairingPeer<P, A> {
     fn drop(&mut self) {
         while self.0.pop().is_some() {}
     }

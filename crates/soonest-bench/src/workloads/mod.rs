@@ -1,5 +1,6 @@
 //! The list of workloads. [`workloads`] is the one place to add something.
 
+mod bulk;
 mod cliffs;
 mod delays;
 mod excerpts;
@@ -39,6 +40,7 @@ const HOLD_SIZES: &[usize] = &[30, 1_000, 30_000, 1_000_000, 10_000_000];
 const SIZES: &[usize] = &[30, 1_000, 30_000, 1_000_000];
 const LARGER_SIZES: &[usize] = &[1_000, 30_000, 1_000_000];
 const CLIFF_SIZES: &[usize] = &[1_000, 300_000];
+const BULK_SIZES: &[usize] = &[40, 1_000, 300_000];
 const MEMORY_SIZES: &[usize] =
     &[10, 40, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 1_000_000];
 /// The events in each of many small queues.
@@ -83,6 +85,10 @@ pub fn workloads() -> Vec<Workload> {
             entrants,
         )
         .small());
+    }
+    for (index, name) in bulk::names().enumerate() {
+        add(Workload::new(Bulk, name, BULK_SIZES, move |setup| bulk::entrants(setup, index))
+            .small());
     }
     add(Workload::new(Agenda, "timeouts", LARGER_SIZES, timeouts::entrants).small());
     add(Workload::new(Simulator, "event-loop", SIZES, simulator::entrants).small());

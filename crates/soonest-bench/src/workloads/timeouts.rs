@@ -14,7 +14,7 @@ use super::delays::{Table, tick_scale};
 use super::steady::{BATCH, Runner, Verifier};
 use crate::Kind::{Exact, Ours};
 use crate::checksum::Checksum;
-use crate::queues::{BenchQueue, BinaryPeer, Id, Oracle, Sequence};
+use crate::queues::{BenchQueue, BinaryPeer, BulkQueue, Id, Oracle, Sequence};
 use crate::{Contender, Entrant};
 
 pub(super) fn entrants(setup: Setup) -> Vec<Entrant> {
@@ -204,7 +204,7 @@ impl Cancelling for Swept {
         self.lazy.cancel(slot);
         let Lazy { queue, slots } = &mut self.lazy;
         if queue.len() > 2 * self.live {
-            queue.retain(|slot| {
+            queue.keep(|slot| {
                 slots[slot as usize].is_some() || slots.remove(slot as usize).is_some()
             });
         }
