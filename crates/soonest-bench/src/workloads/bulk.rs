@@ -52,7 +52,8 @@ impl Bulk {
     fn new(setup: Setup, index: usize) -> Self {
         let draws = Model::of(Shape::Exponential).at(setup).draws;
         let shared = Rc::clone(&draws);
-        Self { index, draws, expected: Rc::new(lazy(move || lap::<Oracle>(&shared, index).1)) }
+        let (_, reference) = operations::<Oracle>()[index];
+        Self { index, draws, expected: Rc::new(lazy(move || lap(&shared, reference).1)) }
     }
 }
 
@@ -60,7 +61,7 @@ impl BulkJob for Bulk {
     fn enter_bulk<Q: BulkQueue>(&self, contender: Contender) -> Entrant {
         let Self { index, draws, expected } = self.clone();
         Entrant::new(contender, move || {
-            let (elapsed, sum) = lap::<Q>(&draws, index);
+            let (elapsed, sum) = lap(&draws, operations::<Q>()[index].1);
             sum.verify(**expected, contender.kind)?;
             Ok(nanoseconds_each(elapsed, calls(&draws)))
         })
@@ -72,8 +73,7 @@ fn calls(draws: &Draws) -> usize {
 }
 
 /// The time of all the calls, and the checksum of what they saw and of the queues that they left.
-fn lap<Q: BulkQueue>(draws: &Draws, index: usize) -> (Duration, Checksum) {
-    let (_, operation) = operations::<Q>()[index];
+fn lap<Q: BulkQueue>(draws: &Draws, operation: Operation<Q>) -> (Duration, Checksum) {
     let mut all: Vec<_> = (0..calls(draws)).map(|call| Operands::new(draws, call)).collect();
     let clock = Instant::now();
     all.iter_mut().for_each(operation);
@@ -115,5 +115,23 @@ impl<Q: BulkQueue> Operands<Q> {
         let more: Vec<_> = keys.zip(size as Id..).collect();
         other.add_all(&more);
         Self { queue, more, other, copy, seen }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::PayloadSize;
+
+    #[test]
+    fn no_operation_passes_for_another_or_for_doing_nothing() {
+        let setup = Setup { size: 5_000, payload: PayloadSize::Small, seed: 1 };
+        let draws = Model::of(Shape::Exponential).at(setup).draws;
+        let mut sums = vec![lap::<Oracle>(&draws, |_| {}).1];
+        for (name, operation) in operations::<Oracle>() {
+            let (_, sum) = lap(&draws, operation);
+            assert!(!sums.contains(&sum), "{name}");
+            sums.push(sum);
+        }
     }
 }

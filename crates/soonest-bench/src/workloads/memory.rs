@@ -46,3 +46,19 @@ pub(super) fn peak(hold: &Hold, contender: Contender, mut queue: impl BenchQueue
     }
     Ok(peak as f64 / size as f64)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::PayloadSize;
+
+    #[test]
+    fn wrong_answers_give_no_figure() {
+        let setup = Setup { size: 50, payload: PayloadSize::Small, seed: 1 };
+        let [hold, other] =
+            [Shape::Exponential, Shape::Uniform].map(|shape| Model::of(shape).at(setup));
+        for mut entrant in main_entrants::<Id>(&Memory(Hold { draws: other.draws, ..hold })) {
+            assert!(entrant.lap().is_err(), "{entrant:?}");
+        }
+    }
+}

@@ -119,12 +119,15 @@ mod tests {
     use crate::PayloadSize;
     use crate::queues::Oracle;
 
+    /// Two adds, and then two removes.
+    fn four_calls(calls: Calls) -> Pauses {
+        let setup = Setup { size: 2, payload: PayloadSize::Small, seed: 1 };
+        Pauses { script: Script::of_one_round(setup, filling), calls }
+    }
+
     #[test]
     fn a_call_that_is_slow_in_every_run_counts_and_an_interruption_does_not() {
         let slowest = |calls| {
-            let setup = Setup { size: 2, payload: PayloadSize::Small, seed: 1 };
-            let pauses = Pauses { script: Script::of_one_round(setup, filling), calls };
-            // Two adds, and then two removes.
             let mut runs =
                 [[9.0, 2.0, 3.0, 1.0], [1.0, 9.0, 3.0, 9.0], [9.0, 2.0, 9.0, 1.0]].iter();
             let made_up = |ops: &[Op], seconds: &mut [f32]| {
@@ -132,8 +135,15 @@ mod tests {
                 seconds.copy_from_slice(runs.next().unwrap());
                 sum
             };
-            pauses.slowest(Kind::Exact, made_up).unwrap()
+            four_calls(calls).slowest(Kind::Exact, made_up).unwrap()
         };
         assert_eq!([Calls::All, Calls::Adds].map(slowest), [3e6, 2e6]);
+    }
+
+    #[test]
+    fn a_run_that_misses_an_event_gives_no_figure() {
+        let run =
+            |ops: &[Op], seconds: &mut [f32]| time_each(&ops[1..], seconds, Oracle::default());
+        assert!(four_calls(Calls::All).slowest(Kind::Exact, run).is_err());
     }
 }
