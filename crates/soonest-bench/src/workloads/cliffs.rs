@@ -184,43 +184,37 @@ fn few_events(writer: &mut Writer, size: usize, rng: &mut Rng) {
     }
 }
 
-/// Adds `count` events that start at `top` and descend, each up to `jitter` places out of turn.
-fn descend(writer: &mut Writer, count: usize, top: u64, jitter: u64, rng: &mut Rng) {
+/// Adds `count` events that start at `top` and descend, each up to sixteen places out of turn.
+fn descend(writer: &mut Writer, count: usize, top: u64, rng: &mut Rng) {
     for place in 0..count as u64 {
-        writer.add(top - 1000 * place - rng.random_range(0..1000 * jitter));
+        writer.add(top - 1000 * place - rng.random_range(0..16_000));
     }
 }
 
-/// Bursts of every length arrive in roughly descending order, each before all that is pending, and
-/// half of each is removed.
+/// A crowd stands still, while bursts in roughly descending order come and go before it. Each burst
+/// is too long for radix's sorted run.
 fn descending_bursts(writer: &mut Writer, size: usize, rng: &mut Rng) {
-    let (mut top, mut pending) = (1 << 50, 0);
-    while pending < size {
-        let burst = size.min(8 << rng.random_range(0..8));
-        descend(writer, burst, top, 1 << rng.random_range(1..7), rng);
-        top -= 1000 * burst as u64;
-        pending += burst.div_ceil(2);
-        writer.drain_to(pending);
+    writer.fill(size, 1 << 55, 1 << 30, rng);
+    for round in 1..=(size as u64 / 100).max(100) {
+        descend(writer, 200, round << 18, rng);
+        writer.drain_to(size);
     }
 }
 
-/// A nearly empty queue gets a hundred events in roughly descending order, over and over. Most land
-/// near the front of a sorted run, but not at it.
-fn jittered_descent(writer: &mut Writer, size: usize, rng: &mut Rng) {
-    for _ in 0..size.div_ceil(100) {
-        descend(writer, 100, writer.now() + 200_000, 16, rng);
-        writer.drain_to(1);
-    }
+/// Each add is among the first few, but seldom the first.
+pub(super) fn jittered_descent(writer: &mut Writer, size: usize, rng: &mut Rng) {
+    descend(writer, size, 1 << 50, rng);
 }
 
-/// A dense crowd waits far ahead, while batches with delays of every power of two come and go before
-/// it. A calendar that takes the width of its days from the crowd has the wrong one for the batches.
+/// A dense crowd waits far ahead, while batches with delays of every order of magnitude come and go
+/// before it. A calendar that takes the width of its days from the crowd has the wrong one for them.
 fn idle_crowd(writer: &mut Writer, size: usize, rng: &mut Rng) {
     writer.fill(size, 1 << 50, 1 << 15, rng);
     let mut now = 0;
-    for _ in 0..100 {
-        let batch = size.div_ceil(100);
-        (0..batch).for_each(|_| writer.add(now + (1 << rng.random_range(0..40))));
+    for _ in 0..30 {
+        for _ in 0..size.div_ceil(30) {
+            writer.add(now + (rng.random::<u64>() >> rng.random_range(24..64)));
+        }
         writer.drain_to(size);
         now = writer.now();
     }

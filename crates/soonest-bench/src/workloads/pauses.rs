@@ -26,9 +26,10 @@ pub(super) enum Calls {
     Adds,
 }
 
-pub(super) const ALL: [(&str, Pattern, Calls); 5] = [
+pub(super) const ALL: [(&str, Pattern, Calls); 6] = [
     ("longest-pause", exponential, Calls::All),
     ("pause-filling", filling, Calls::Adds),
+    ("pause-descending", filling_backwards, Calls::Adds),
     ("pause-far-crowd", far_crowd, Calls::All),
     ("pause-ties", ties, Calls::All),
     ("pause-priorities", cliffs::one_time, Calls::All),
@@ -49,6 +50,12 @@ fn exponential(writer: &mut Writer, size: usize, rng: &mut Rng) {
 /// Fills the queue at random. The removals that follow are there to be verified.
 fn filling(writer: &mut Writer, size: usize, rng: &mut Rng) {
     writer.fill(size, 0, tick_scale(size, rng) as u64, rng);
+    writer.drain_to(size.saturating_sub(FEWEST_STEPS));
+}
+
+/// The same, in roughly descending order.
+fn filling_backwards(writer: &mut Writer, size: usize, rng: &mut Rng) {
+    cliffs::jittered_descent(writer, size, rng);
     writer.drain_to(size.saturating_sub(FEWEST_STEPS));
 }
 
