@@ -17,7 +17,7 @@ impl Checksum {
         self.note_checksum(Self { times: time, ids: id.into() });
     }
 
-    /// Notes the sums of the times and of the ids, which cost little and do not depend on the order.
+    /// Notes the sums of the times and of the ids, which are cheap and ignore the order.
     #[inline]
     pub(crate) fn note_in_any_order(&mut self, events: impl Iterator<Item = (u64, u32)>) {
         self.note_checksum(events.fold(Self::default(), |sum, (time, id)| Self {

@@ -4,8 +4,8 @@
 //! Workload at a size ──▶ Case of Entrants ──▶ Cell of Scores ──▶ Results ──▶ JSON, tables, plots
 //! ```
 //!
-//! A *contender* is a queue or a timer, and a *lap* is one sample of it. What is public here is what
-//! the `soonest-bench` program and the criterion benchmarks need.
+//! A *contender* is a queue or a timer, and a *lap* is one sample of it. What is public here is
+//! what the `soonest-bench` program and the criterion benchmarks need.
 //!
 //! ```
 //! use soonest_bench::{PayloadSize, Setup, workloads};

@@ -17,7 +17,7 @@ use crate::{show, workloads};
 const RESULTS: &str = "results.json";
 const PLAIN: &str = "plain.json";
 
-/// Measure everything, and write the JSON, the plots and the page; this takes about ten minutes
+/// Measure everything, and write the JSON, the plots and the page; this takes 10 to 15 minutes
 #[derive(Args)]
 pub(super) struct Report {
     /// Traces to include

@@ -1,4 +1,4 @@
-//! Plots, as SVG. Each has a white background of its own, so it reads alike on light and dark pages.
+//! Plots, as SVG. Each has a white background, so it reads alike on light and dark pages.
 
 use anyhow::Result;
 use plotters::coord::Shift;

@@ -83,8 +83,8 @@ pub(crate) fn summary(results: &Results) -> String {
 
 /// How ours have changed between two runs, in the cells that both have. `None` if there are none.
 ///
-/// Machines differ, and so does their load, so the last column, which sets each against its own run's
-/// rival, says more than the one before it.
+/// Machines differ, and so does their load, so the last column, which sets each against its own
+/// run's rival, says more than the one before it.
 pub(crate) fn changes(old: &Results, new: &Results) -> Option<String> {
     let (mut rows, mut gains) = (Vec::new(), Vec::new());
     for cell in &new.cells {

@@ -16,7 +16,7 @@ use crate::{Contender, Entrant};
 /// A lap calls the operation once on each of as many queues as hold this many events. They differ,
 /// so that the branch predictor cannot learn one.
 const EVENTS_IN_A_LAP: usize = 1 << 16;
-/// Each queue first runs hold for at most this many steps, so that it is as a program would have it.
+/// Each queue first runs hold for at most this many steps, to be as a program would have it.
 const MOST_STEPS: usize = 1_000;
 
 type Operation<Q> = fn(&mut Operands<Q>);

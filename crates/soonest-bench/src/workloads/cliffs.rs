@@ -201,13 +201,13 @@ fn descending_bursts(writer: &mut Writer, size: usize, rng: &mut Rng) {
     }
 }
 
-/// Each add is among the first few, but seldom the first.
+/// The queue fills in roughly descending order, so each add lands at the front or just behind it.
 pub(super) fn jittered_descent(writer: &mut Writer, size: usize, rng: &mut Rng) {
     descend(writer, size, 1 << 50, rng);
 }
 
 /// A dense crowd waits far ahead, while batches with delays of every order of magnitude come and go
-/// before it. A calendar that takes the width of its days from the crowd has the wrong one for them.
+/// before it. A calendar that takes the width of its days from the crowd suits them badly.
 fn idle_crowd(writer: &mut Writer, size: usize, rng: &mut Rng) {
     writer.fill(size, 1 << 50, 1 << 15, rng);
     let mut now = 0;

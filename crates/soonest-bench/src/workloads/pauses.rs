@@ -1,6 +1,6 @@
 //! The slowest single add or remove, on several shapes of queue.
 //!
-//! The system can interrupt any call for milliseconds, but seldom the same call twice. So one script
+//! The system can interrupt any call for milliseconds, but seldom the same call twice. So a script
 //! runs several times, each call counts at its quickest, and the largest of those is the figure.
 
 use std::time::Instant;

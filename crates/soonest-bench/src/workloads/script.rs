@@ -177,7 +177,7 @@ impl Script {
         Self { ops: Rc::new(lazy(|| written)), goes_back }
     }
 
-    /// A trace that is known never to add in the past, and so need not be read before its first lap.
+    /// For a trace that is known never to add in the past. It is not read before its first lap.
     pub(super) fn of_monotone_trace(read: impl FnOnce() -> Trace + 'static) -> Self {
         Self { ops: Rc::new(lazy(|| Writer::of_trace(&read()).written)), goes_back: false }
     }

@@ -1,4 +1,4 @@
-//! Times and verifies workloads that have no end, in which each lap takes up where the last left off.
+//! Times and verifies workloads that have no end, where each lap goes on from the last.
 
 use std::cell::{LazyCell, RefCell};
 use std::rc::Rc;
