@@ -1,15 +1,17 @@
-//! The user's code, and the containment of its panics.
+//! Actions, which are the user's code, and how their panics are kept from spreading.
 
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::AlarmId;
 
+/// What an alarm does when it fires.
 pub(crate) trait Action: Send {
     /// Runs the action, and gives it back if it can run again.
     fn run(self: Box<Self>, id: AlarmId, missed: u64) -> Option<Box<dyn Action>>;
 }
 
+/// The action of an alarm that fires once.
 pub(crate) struct Once<F>(pub(crate) F);
 
 impl<F: FnOnce(AlarmId) + Send> Action for Once<F> {
@@ -19,6 +21,7 @@ impl<F: FnOnce(AlarmId) + Send> Action for Once<F> {
     }
 }
 
+/// The action of a periodic alarm.
 pub(crate) struct Repeated<F>(pub(crate) F);
 
 impl<F: FnMut(AlarmId, u64) + Send + 'static> Action for Repeated<F> {
@@ -42,6 +45,9 @@ pub(crate) fn contain<R>(code: impl FnOnce() -> R) -> Option<R> {
 }
 
 /// Drops actions, each on its own, since a second panic in one drop would abort.
+#[inline]
 pub(crate) fn discard(actions: impl IntoIterator<Item = Box<dyn Action>>) {
-    actions.into_iter().for_each(|action| _ = contain(|| drop(action)));
+    for action in actions {
+        contain(|| drop(action));
+    }
 }

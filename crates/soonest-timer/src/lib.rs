@@ -20,21 +20,33 @@
 //!   order of adding.
 //! - One thread runs the actions, one at a time. No lock is held while one runs or is dropped, so
 //!   it may call any method of its queue, through a [`TimerHandle`].
-//! - When [`cancel`](TimerHandle::cancel) or [`clear`](TimerHandle::clear) returns, the action will
+//! - When [`cancel`](TimerQueue::cancel) or [`clear`](TimerQueue::clear) returns, the action will
 //!   not start, nor is it still running.
-//! - A panic costs only the alarm whose action it was.
+//! - A panic in an action costs only that alarm.
+//! - A queue that has stopped says so, and takes no more alarms.
 //! - With a [`ManualClock`], tests need not sleep.
+//!
+//! # Where it does not work
+//!
+//! The queue needs a thread and the system's clocks, so on `wasm32-unknown-unknown` making one
+//! panics. A child of `fork` has no timer thread: it must neither use nor drop a queue that it
+//! inherits, and should make its own.
 
 #![forbid(unsafe_code)]
 
 mod action;
 mod clock;
-mod due;
+mod error;
 mod handle;
+mod id;
 mod listing;
+mod methods;
 mod queue;
 mod schedule;
 mod shared;
+mod ticks;
+mod time;
+mod when;
 
 #[cfg(loom)]
 use loom::{sync, thread, thread_local};
@@ -42,7 +54,10 @@ use loom::{sync, thread, thread_local};
 use std::{sync, thread, thread_local};
 
 pub use clock::{Clock, ManualClock, SystemClock, Watcher};
-pub use due::When;
-pub use handle::{TimerHandle, TryCancel};
+pub use error::Stopped;
+pub use handle::TimerHandle;
+pub use id::AlarmId;
+pub use listing::PendingAlarm;
 pub use queue::TimerQueue;
-pub use schedule::AlarmId;
+pub use shared::TryCancel;
+pub use when::{Due, When};

@@ -1,6 +1,7 @@
 //! The timer thread, and how callers meet it.
 //!
-//! One mutex guards all of [`State`], and nobody holds it while an action runs or is dropped.
+//! One mutex guards all of [`State`], and nobody holds it while an action runs or is dropped, or
+//! for longer than it takes to go through one page of the [schedule](crate::schedule).
 //!
 //! | Field | Written by | When |
 //! |---|---|---|
@@ -8,7 +9,7 @@
 //! | `run` | the thread | set as it takes an action; taken once that has returned and been dropped |
 //! | `run.then_clear` | `clear` | before it waits for the run |
 //! | `asleep_until` | the thread | as it sleeps; whoever wakes it takes the value, so it is woken once |
-//! | `stopped` | the queue's `Drop` | once |
+//! | `stopped` | the queue's `Drop`; whoever sees the clock panic | never unset |
 //!
 //! The thread takes an action and sets `run` in one hold of the lock. So a caller finds every alarm
 //! either pending, and can stop it, or running, and can wait for it, or over.
@@ -18,12 +19,27 @@ use std::sync::PoisonError;
 use std::time::Duration;
 
 use crate::action::{Action, contain, discard};
-use crate::due::{Dial, Due, NEVER, Nanos, Origin, Reading, nanos};
-use crate::schedule::{Firing, Schedule};
+use crate::schedule::{Alarm, Firing, Schedule};
 use crate::sync::{Condvar, Mutex, MutexGuard};
-use crate::{AlarmId, TryCancel};
+use crate::ticks::Ticks;
+use crate::time::{Deadline, NEVER, Nanos, Origin, Reading, duration, nanos};
+use crate::{AlarmId, Stopped, When, thread};
 
-/// How often the wall clock is read while a date is pending, in case it was set forward.
+/// What [`try_cancel`](crate::TimerQueue::try_cancel) met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TryCancel {
+    /// The alarm was pending, and its action will not start.
+    Cancelled,
+    /// Its action is running, and will not start again.
+    Running {
+        /// Whether this call cancelled the later ticks of a periodic alarm.
+        cancelled: bool,
+    },
+    /// It has fired or was cancelled.
+    NotPending,
+}
+
+/// How often the wall clock is read while a date is pending, in case it was set.
 const DATE_POLL: Duration = Duration::from_millis(500);
 
 crate::thread_local! {
@@ -51,14 +67,15 @@ pub(crate) struct State {
     pub(crate) stopped: bool,
     run: Option<Run>,
     runs_ended: u64,
-    asleep_until: Option<Nanos>,
+    /// While the thread sleeps: on each clock, the earliest deadline that it wakes in time for.
+    asleep_until: Option<Reading>,
     /// How many wait on `progress`. To notify nobody would still cost a system call.
     waiting: usize,
 }
 
 struct Run {
     id: AlarmId,
-    due: Due,
+    deadline: Deadline,
     /// Whether to discard every alarm as the run ends, for a `clear` that waits.
     then_clear: bool,
 }
@@ -76,32 +93,50 @@ impl Shared {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn add(&self, due: Due, period: Option<Nanos>, action: Box<dyn Action>) -> AlarmId {
-        let mut state = self.lock();
-        let id = state.schedule.add(due, period, action);
-        if state.stopped {
-            let alarm = state.schedule.remove(id);
-            drop(state);
-            discard(alarm.and_then(|alarm| alarm.action));
-        } else {
-            self.wake_by(state, due);
-        }
-        id
+    /// Runs code that calls the clock, and stops the queue if it panics: no alarm can be on time by
+    /// a clock that cannot be read. The caller must not hold the lock.
+    #[inline]
+    pub(crate) fn use_clock<R>(&self, code: impl FnOnce(&Origin) -> R) -> Result<R, Stopped> {
+        contain(|| code(&self.origin)).ok_or(Stopped).inspect_err(|_| self.stop())
     }
 
-    pub(crate) fn reschedule(&self, id: AlarmId, due: Due) -> bool {
+    /// With a period, the alarm is periodic and `when` is its first tick.
+    #[inline]
+    pub(crate) fn add(
+        &self,
+        when: When,
+        period: Option<Duration>,
+        action: Box<dyn Action>,
+    ) -> Result<AlarmId, Stopped> {
+        let Ok(deadline) = self.use_clock(|origin| origin.deadline(when)) else {
+            return refuse(Some(action));
+        };
+        let ticks = period.map(|period| Ticks::new(deadline.at, period));
+        let alarm = Alarm::new(action, ticks);
         let mut state = self.lock();
-        let pending = state.schedule.reschedule(id, due);
+        if state.stopped {
+            drop(state);
+            return refuse(alarm.action);
+        }
+        let id = state.schedule.add(deadline, alarm);
+        self.wake_by(state, deadline);
+        Ok(id)
+    }
+
+    pub(crate) fn reschedule(&self, id: AlarmId, when: When) -> bool {
+        let Ok(deadline) = self.use_clock(|origin| origin.deadline(when)) else { return false };
+        let mut state = self.lock();
+        let pending = state.schedule.reschedule(id, deadline);
         if pending {
-            self.wake_by(state, due);
+            self.wake_by(state, deadline);
         }
         pending
     }
 
-    /// Wakes the thread, if it might sleep past `due`.
-    fn wake_by(&self, mut state: Locked<'_>, due: Due) {
-        let too_long = |until: &mut Nanos| due.dial == Dial::Wall || due.at < *until;
-        if state.asleep_until.take_if(too_long).is_some() {
+    /// Wakes the thread, if it might sleep past `deadline`.
+    #[inline]
+    fn wake_by(&self, mut state: Locked<'_>, deadline: Deadline) {
+        if state.asleep_until.take_if(|until| deadline.at < until.on(deadline.clock)).is_some() {
             drop(state);
             self.wake.notify_one();
         }
@@ -115,7 +150,7 @@ impl Shared {
             (false, true) => TryCancel::Cancelled,
             (false, false) => TryCancel::NotPending,
         };
-        if wait && matches!(outcome, TryCancel::Running { .. }) {
+        if wait && matches!(outcome, TryCancel::Running { .. }) && !inside_an_action() {
             let ended = state.runs_ended;
             state = self.wait_while(state, |state| state.runs_ended == ended);
         }
@@ -124,11 +159,12 @@ impl Shared {
         outcome
     }
 
-    pub(crate) fn clear(&self, wait: bool) {
+    pub(crate) fn clear(&self) {
         let mut state = self.lock();
         let actions = state.schedule.remove_all();
         let ended = state.runs_ended;
-        let awaited = state.run.as_mut().filter(|_| wait).map(|run| run.then_clear = true);
+        let awaited = state.run.as_mut().filter(|_| !inside_an_action());
+        let awaited = awaited.map(|run| run.then_clear = true);
         // The running action may be waiting for one of these to be dropped.
         drop(state);
         discard(actions);
@@ -140,16 +176,18 @@ impl Shared {
     fn wait_while<'a>(
         &'a self,
         mut state: Locked<'a>,
-        busy: impl Fn(&State) -> bool,
+        busy: impl Fn(&mut State) -> bool,
     ) -> Locked<'a> {
         state.waiting += 1;
-        while busy(&state) {
+        while busy(&mut state) {
             state = self.progress.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
         state.waiting -= 1;
         state
     }
 
+    /// Discards the alarms, refuses later ones, and has the thread end.
+    #[cold]
     pub(crate) fn stop(&self) {
         let mut state = self.lock();
         state.stopped = true;
@@ -161,80 +199,117 @@ impl Shared {
 
     /// Has the thread read the clock, and waits until it has run all that is due by this reading.
     pub(crate) fn catch_up(&self) {
-        let state = self.lock();
-        self.wake.notify_one();
-        if inside_an_action() {
-            return;
-        }
-        let reading = self.origin.read();
-        drop(self.wait_while(state, |state| {
-            // An action may move the clock on for ever, and anyone may set it back.
-            let now = reading.min(self.origin.read());
-            let first = state.schedule.first(now).map(|(_, due)| due);
-            let mut dues = first.into_iter().chain(state.run.as_ref().map(|run| run.due));
-            dues.any(|due| now.until(due) <= 0)
-        }));
+        _ = self.use_clock(|origin| {
+            let mut state = self.lock();
+            let mut reading = origin.read();
+            // The thread may be busy, and the clock may have moved again by the time that it looks.
+            while state.schedule.follow_wall_clock(reading.wall) {
+                state = self.let_others_in(state);
+                reading = origin.read();
+            }
+            self.wake.notify_one();
+            if inside_an_action() {
+                return;
+            }
+            drop(self.wait_while(state, |state| {
+                // An action may move the clock on for ever, and anyone may set it back.
+                let now = reading.min(origin.read());
+                let first = state.schedule.first(now).map(|(_, deadline)| deadline);
+                let running = state.run.as_ref().map(|run| run.deadline);
+                first.into_iter().chain(running).any(|deadline| now.until(deadline) <= 0)
+            }));
+        });
     }
 
     /// The life of the timer thread.
     pub(crate) fn serve(&self) {
         RUNS_ACTIONS.with(|runs| runs.set(true));
-        let mut state = self.lock();
-        while !state.stopped {
-            let now = self.origin.read();
-            state = match state.schedule.first(now) {
-                Some((id, due)) if now.until(due) <= 0 => self.fire(state, id, due, now),
-                first => self.sleep(state, first.map(|(_, due)| due), now),
-            };
-        }
-        self.report_progress(&state);
+        _ = self.use_clock(|origin| {
+            let mut state = self.lock();
+            while !state.stopped {
+                let now = origin.read();
+                let rewinding = state.schedule.follow_wall_clock(now.wall);
+                state = match state.schedule.first(now) {
+                    Some((id, deadline)) if now.until(deadline) <= 0 => {
+                        self.fire(state, id, deadline, now)
+                    }
+                    _ if rewinding => self.let_others_in(state),
+                    first => self.sleep(state, first.map(|(_, deadline)| deadline), now),
+                };
+            }
+        });
+        // However the thread ends, nobody is left waiting for it.
+        self.end_run(&mut self.lock());
+    }
+
+    /// Releases the lock between two steps of a long job.
+    fn let_others_in<'a>(&'a self, state: Locked<'a>) -> Locked<'a> {
+        drop(state);
+        thread::yield_now();
+        self.lock()
     }
 
     fn fire<'a>(
         &'a self,
         mut state: Locked<'a>,
         id: AlarmId,
-        due: Due,
+        deadline: Deadline,
         now: Reading,
     ) -> Locked<'a> {
-        let Firing { action, missed } = state.schedule.fire(id, due, now);
-        state.run = Some(Run { id, due, then_clear: false });
+        let Firing { action, missed } = state.schedule.fire(id, deadline.clock, now);
+        state.run = Some(Run { id, deadline, then_clear: false });
         drop(state);
         let again = contain(|| action.run(id, missed)).flatten();
 
         state = self.lock();
-        let mut spent = Vec::new();
         match (again, state.schedule.get_mut(id)) {
             (Some(action), Some(alarm)) => alarm.action = Some(action),
-            (Some(action), None) => spent.push(action),
-            // If the alarm is still there, it is periodic and its action panicked.
-            (None, _) => _ = state.schedule.remove(id),
+            // A periodic alarm was cancelled while it ran.
+            (Some(action), None) => state = self.discard_unlocked(state, [action]),
+            // A periodic alarm's action panicked.
+            (None, Some(_)) => _ = state.schedule.remove(id),
+            (None, None) => {}
         }
-        loop {
-            if state.run.as_ref().is_some_and(|run| run.then_clear) {
-                spent.extend(state.schedule.remove_all());
-            }
-            if spent.is_empty() {
-                break;
-            }
-            drop(state);
-            discard(spent.drain(..));
-            state = self.lock();
+        // Dropping an action may add an alarm in turn.
+        while state.run.as_ref().is_some_and(|run| run.then_clear) && state.schedule.len() > 0 {
+            let actions = state.schedule.remove_all();
+            state = self.discard_unlocked(state, actions);
         }
-        state.run = None;
-        state.runs_ended += 1;
-        self.report_progress(&state);
+        self.end_run(&mut state);
         state
     }
 
-    fn sleep<'a>(&'a self, mut state: Locked<'a>, first: Option<Due>, now: Reading) -> Locked<'a> {
+    fn discard_unlocked<'a>(
+        &'a self,
+        state: Locked<'a>,
+        actions: impl IntoIterator<Item = Box<dyn Action>>,
+    ) -> Locked<'a> {
+        drop(state);
+        discard(actions);
+        self.lock()
+    }
+
+    fn end_run(&self, state: &mut State) {
+        state.run = None;
+        state.runs_ended += 1;
+        self.report_progress(state);
+    }
+
+    fn sleep<'a>(
+        &'a self,
+        mut state: Locked<'a>,
+        first: Option<Deadline>,
+        now: Reading,
+    ) -> Locked<'a> {
         self.report_progress(&state);
-        let mut span = first.map(|due| Duration::from_nanos(now.until(due) as u64));
-        if state.schedule.has_dates() {
-            span = span.min(Some(DATE_POLL));
-        }
-        state.asleep_until =
-            Some(span.map_or(NEVER, |span| now.monotonic.saturating_add(nanos(span))));
+        let poll = state.schedule.has_dates().then_some(DATE_POLL);
+        let span = first.map(|first| duration(now.until(first))).into_iter().chain(poll).min();
+        let end = |now, span: Option<_>| span.map_or(Nanos::from(NEVER), |span| now + nanos(span));
+        state.asleep_until = Some(Reading {
+            monotonic: end(now.monotonic, span),
+            // A new date need not wake a thread that is soon to read the wall clock anyway.
+            wall: end(now.wall, span.filter(|&span| span <= DATE_POLL)),
+        });
         let mut state = match span.and_then(|span| self.origin.clock.real_time(span)) {
             Some(real) => {
                 self.wake.wait_timeout(state, real).unwrap_or_else(PoisonError::into_inner).0
@@ -250,4 +325,10 @@ impl Shared {
             self.progress.notify_all();
         }
     }
+}
+
+#[cold]
+fn refuse(action: Option<Box<dyn Action>>) -> Result<AlarmId, Stopped> {
+    discard(action);
+    Err(Stopped)
 }

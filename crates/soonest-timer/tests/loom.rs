@@ -1,8 +1,10 @@
 //! Every interleaving of the races, on the real code. Loom fails a model that deadlocks.
+//!
+//! Under loom a page of the schedule holds one alarm.
 
 #![cfg(loom)]
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use loom::sync::atomic::AtomicUsize;
 use loom::sync::atomic::Ordering::Relaxed;
@@ -94,8 +96,45 @@ fn an_alarm_moved_earlier_against_going_to_sleep() {
     });
 }
 
+#[test]
+fn a_date_that_has_passed_against_going_to_sleep() {
+    model(|timers| {
+        let (sender, fired) = mpsc::channel();
+        timers.add_at_wall(SystemTime::now() + HOUR, |_| {});
+        timers.add_at_wall(SystemTime::UNIX_EPOCH, move |_| sender.send(()).unwrap());
+        fired.recv().unwrap();
+    });
+}
+
+#[test]
+fn listing_against_firing() {
+    model(|timers| {
+        let stays = timers.add_after(HOUR, |_| {});
+        let goes = timers.add_after(NOW, |_| {});
+        let listed: Vec<_> = timers.alarms().into_iter().map(|alarm| alarm.id).collect();
+        assert!(listed == [goes, stays] || listed == [stays]);
+    });
+}
+
+#[test]
+fn add_against_drop() {
+    model(|timers| {
+        let (handle, steps) = (timers.handle(), Steps::default());
+        let action = steps.clone();
+        let other = thread::spawn(move || {
+            let was_stopped = handle.is_stopped();
+            let added = handle.add_after(HOUR, move |_| action.run());
+            assert!(if added.is_ok() { !was_stopped } else { handle.is_stopped() });
+            handle
+        });
+        drop(timers);
+        let handle = other.join().unwrap();
+        assert!(handle.is_empty() && Arc::strong_count(&steps.0) == 1, "the action is dropped");
+    });
+}
+
 fn arm(timers: TimerHandle, steps: Steps, times: usize) {
-    timers.clone().add_after(NOW, move |_| {
+    _ = timers.clone().add_after(NOW, move |_| {
         steps.run();
         if times > 1 {
             arm(timers, steps, times - 1);
@@ -121,11 +160,12 @@ fn drop_from_inside_an_action() {
     model(|timers| {
         let (handle, owner) = (timers.handle(), Mutex::new(Some(timers)));
         let (sender, dropped) = mpsc::channel();
-        handle.add_after(NOW, move |_| {
+        let drop_the_queue = move |_| {
             drop(owner.lock().unwrap().take());
             sender.send(()).unwrap();
-        });
-        handle.add_after(NOW, |_| std::process::abort());
+        };
+        handle.add_after(NOW, drop_the_queue).unwrap();
+        _ = handle.add_after(NOW, |_| std::process::abort());
         dropped.recv().unwrap();
         assert!(handle.is_stopped() && handle.is_empty());
     });

@@ -7,7 +7,7 @@
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
-use soonest::timer::{AlarmId, TimerHandle, TimerQueue};
+use soonest::timer::{AlarmId, TimerQueue};
 
 const FIRST_TIMEOUT: Duration = Duration::from_millis(50);
 const ATTEMPTS: u32 = 4;
@@ -20,8 +20,8 @@ enum Wire {
 
 /// Sends a request, and again with twice the patience each time that no reply comes. Cancel the
 /// alarm when one does: after that, nothing more is sent.
-fn send_with_retries(timers: &TimerHandle, wire: Sender<Wire>) -> AlarmId {
-    let (handle, mut attempt) = (timers.clone(), 1);
+fn send_with_retries(timers: &TimerQueue, wire: Sender<Wire>) -> AlarmId {
+    let (handle, mut attempt) = (timers.handle(), 1);
     _ = wire.send(Wire::Request { attempt });
     // One periodic alarm that moves itself keeps one id through all the attempts.
     let timeout = timers.add_every(FIRST_TIMEOUT, move |id, _| {
