@@ -62,7 +62,6 @@ fn model(preemptions: usize, events: &'static [(u64, char)], race: fn(Queue)) {
             }
             events.iter().for_each(|&(time, name)| queue.add(time, name));
             race(queue);
-            crossbeam_epoch::pin().flush();
         });
     }
 }

@@ -21,6 +21,8 @@ fn memory_stays_flat_over(millions: usize) {
             queue.add(event.time + step * step % 2_003, event.payload);
         }
     };
+    // Another crate may stay pinned to crossbeam-epoch's own collector for as long as it likes.
+    let _foreign = crossbeam_epoch::pin();
     let start = ALLOCATOR.allocated();
     for round in 0..millions {
         thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(|| hold(62_500)))));

@@ -2,6 +2,7 @@
 
 #![cfg(not(loom))]
 
+use std::cell::OnceCell;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Barrier};
@@ -78,6 +79,25 @@ fn payloads_are_dropped_once_by_the_time_that_the_queue_is() {
     );
     drop(queue);
     assert_eq!(Arc::strong_count(&payload), 1);
+}
+
+#[test]
+fn a_thread_may_use_the_queue_as_it_ends() {
+    struct Farewell(Arc<SharedQueue<u64>>);
+
+    impl Drop for Farewell {
+        fn drop(&mut self) {
+            self.0.add(2, 2);
+        }
+    }
+
+    thread_local!(static FAREWELL: OnceCell<Farewell> = const { OnceCell::new() });
+    let queue = Arc::new(SharedQueue::new());
+    let theirs = Arc::clone(&queue);
+    // Thread locals are dropped last to first, so this one outlives what the add sets up.
+    let work = move || FAREWELL.with(|cell| cell.get_or_init(|| Farewell(theirs)).0.add(1, 1));
+    thread::spawn(work).join().unwrap();
+    assert!(iter::from_fn(|| queue.remove_first()).map(|event| event.payload).eq([1, 2]));
 }
 
 #[test]

@@ -25,13 +25,13 @@
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use crossbeam_epoch::{self as epoch, Guard};
+use crossbeam_epoch::Guard;
 use crossbeam_utils::CachePadded;
 use soonest_core::backend::Entry;
 
 use super::atomic::AtomicUsize;
 use super::node::{Link, Marks, Next, Node};
-use super::{List, MAX_HEIGHT, height_of};
+use super::{List, MAX_HEIGHT, collector, height_of};
 
 /// Removals between two unlinkings.
 const BATCH: usize = if cfg!(any(loom, fuzzing)) { 2 } else { 64 };
@@ -60,6 +60,7 @@ unsafe impl<T: Send> Sync for LockFreeList<T> {}
 
 impl<T> LockFreeList<T> {
     pub(crate) fn new() -> Self {
+        collector::prepare();
         let list = List::new();
         let front = Front { deleted: Link::new(Some(list.head)), removed: AtomicUsize::new(0) };
         Self {
@@ -98,7 +99,7 @@ impl<T> LockFreeList<T> {
             self.levels.fetch_max(levels, Relaxed);
         }
 
-        let guard = &epoch::pin();
+        let guard = &collector::pin();
         let head = self.head(guard);
         let (mut before, mut befores) = (head, [head; MAX_HEIGHT]);
         for level in (1..levels).rev() {
@@ -154,13 +155,13 @@ impl<T> LockFreeList<T> {
     }
 
     pub(crate) fn first_key(&self) -> Option<u64> {
-        let guard = &epoch::pin();
+        let guard = &collector::pin();
         first_live(self.front(guard)).1.node().map(Node::key)
     }
 
     /// Removes the first entry, if its key is at most `last_key`.
     pub(crate) fn remove_first_up_to(&self, last_key: u64) -> Option<Entry<T>> {
-        let guard = &epoch::pin();
+        let guard = &collector::pin();
         let front = self.front(guard);
         let mut before = front;
         let node = loop {

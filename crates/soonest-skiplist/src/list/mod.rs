@@ -14,6 +14,7 @@
 //!
 //! So level 0 alone decides what comes out, and the others only shorten the search.
 
+mod collector;
 mod exclusive;
 mod lock_free;
 mod node;
