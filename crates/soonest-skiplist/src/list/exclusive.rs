@@ -101,7 +101,10 @@ impl<T> ExclusiveList<T> {
         node: Node<'_>,
         links: impl Iterator<Item = &'a Link>,
     ) -> Entry<T> {
-        iter::zip(node.tower(), links).for_each(|(from, to)| to.set(from.get()));
+        for (from, to) in iter::zip(node.tower(), links) {
+            debug_assert_eq!(to.get(), Some(node), "the link leads to the node");
+            to.set(from.get());
+        }
         while self.levels > 1 && self.list.head.tower()[self.levels - 1].get().is_none() {
             self.levels -= 1;
         }

@@ -23,6 +23,7 @@
 //! the prefix, and because a batch ends before the first node that is still rising.
 
 use std::marker::PhantomData;
+use std::mem;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use crossbeam_epoch::Guard;
@@ -90,7 +91,10 @@ impl<T> LockFreeList<T> {
 
     pub(crate) fn insert(&self, entry: Entry<T>) {
         let rank = entry.rank();
-        let node = Node::allocate::<T>(height_of(self.added.fetch_add(1, Relaxed)));
+        // Both of these may fail to allocate, and unwind. They come before anything is changed.
+        let guard = &collector::pin();
+        let node = Node::allocate::<T>(height_of(self.added.load(Relaxed)));
+        self.added.fetch_add(1, Relaxed);
         // SAFETY: the node was allocated for `T`, and is linked nowhere.
         unsafe { node.put(entry) };
         let mut levels = self.levels.load(Relaxed);
@@ -99,7 +103,6 @@ impl<T> LockFreeList<T> {
             self.levels.fetch_max(levels, Relaxed);
         }
 
-        let guard = &collector::pin();
         let head = self.head(guard);
         let (mut before, mut befores) = (head, [head; MAX_HEIGHT]);
         for level in (1..levels).rev() {
@@ -219,13 +222,15 @@ impl<T> LockFreeList<T> {
 
         // SAFETY: no link of the head leads to these nodes now or ever again, so only threads that
         // are pinned already can reach them. Their payloads are gone, so `T` need not outlive this.
+        // If the collector fails to allocate and unwinds, it leaks the batch and never runs it early.
         unsafe {
             guard.defer_unchecked(move || {
-                let mut next = Some(first);
+                let mut node = first;
                 for _ in 0..count {
-                    let node = next.expect("the nodes were counted");
-                    next = node.tower()[0].load().node();
-                    node.free::<T>();
+                    let next = node.tower()[0].load();
+                    debug_assert!(next.has(Marks::TARGET_DELETED), "the batch is in the prefix");
+                    let spent = mem::replace(&mut node, next.node().expect("they were counted"));
+                    spent.free::<T>();
                 }
             });
         }

@@ -17,6 +17,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use soonest_core::Priority;
 use soonest_core::backend::{Entry, Rank, prefetch};
 
+use super::MAX_HEIGHT;
 use super::atomic::{AtomicBool, AtomicPtr};
 
 /// Aligned so that a link has room for its marks.
@@ -27,6 +28,15 @@ struct Header {
     height: u8,
     /// Its inserter may still link it at further levels.
     rising: AtomicBool,
+    /// For debug assertions, in what would be padding: the [`fingerprint`] of the payload's type.
+    fingerprint: u8,
+    /// Likewise: whether the node holds a payload. Loom is not to count this among its steps.
+    has_payload: std::sync::atomic::AtomicBool,
+}
+
+/// Tells most types apart whose nodes have different layouts.
+const fn fingerprint<T>() -> u8 {
+    (size_of::<T>() ^ (align_of::<T>().ilog2() as usize) << 5) as u8
 }
 
 /// A node that stays allocated for `'a`, as do all that it leads to.
@@ -55,6 +65,7 @@ impl<'a> Node<'a> {
     /// A node with null links and room for a payload of type `T`.
     #[inline]
     pub(super) fn allocate<T>(height: u8) -> Self {
+        debug_assert!((1..=MAX_HEIGHT).contains(&height.into()));
         let (layout, offset) = Self::layout::<T>(height.into());
         // SAFETY: the layout has a header, so its size is not zero.
         let start = NonNull::new(unsafe { alloc::alloc(layout) })
@@ -62,7 +73,15 @@ impl<'a> Node<'a> {
         // SAFETY: the layout has room, aligned, for a header at `offset` and `height` links after.
         unsafe {
             let header = start.add(offset).cast::<Header>();
-            header.write(Header { key: 0, priority: 0, height, rising: AtomicBool::new(true) });
+            debug_assert!(header.is_aligned());
+            header.write(Header {
+                key: 0,
+                priority: 0,
+                height,
+                rising: AtomicBool::new(true),
+                fingerprint: fingerprint::<T>(),
+                has_payload: false.into(),
+            });
             for level in 0..height.into() {
                 header.add(1).cast::<Link>().add(level).write(Link::new(None));
             }
@@ -70,13 +89,14 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Frees the node, without dropping a payload.
+    /// Frees a node that holds no payload.
     ///
     /// # Safety
     ///
     /// It was allocated for `T`, and no thread uses it from now on.
     #[inline]
     pub(super) unsafe fn free<T>(self) {
+        debug_assert!(!self.header().has_payload.load(Relaxed), "the payload would leak");
         let (layout, _) = Self::layout::<T>(self.height());
         // SAFETY: the payload's place is the start of the allocation, which had this layout.
         unsafe { alloc::dealloc(self.payload::<T>().cast(), layout) }
@@ -92,9 +112,10 @@ impl<'a> Node<'a> {
         Node { header: self.header, lifetime: PhantomData }
     }
 
-    /// Where the payload is, if the node was allocated for `T`.
+    /// Where the payload is. The node must have been allocated for `T`.
     #[inline]
     fn payload<T>(self) -> *mut T {
+        debug_assert_eq!(self.header().fingerprint, fingerprint::<T>(), "a node of another type");
         self.header.as_ptr().wrapping_byte_sub(Self::layout::<T>(0).1).cast()
     }
 
@@ -102,9 +123,10 @@ impl<'a> Node<'a> {
     ///
     /// # Safety
     ///
-    /// It was allocated for `T`, and nothing else can reach it.
+    /// It was allocated for `T`, holds no payload, and nothing else can reach it.
     #[inline]
     pub(super) unsafe fn put<T>(self, entry: Entry<T>) {
+        debug_assert!(!self.header().has_payload.swap(true, Relaxed), "a second payload");
         // SAFETY: by the contract, these places are valid and unshared.
         unsafe {
             (*self.header.as_ptr()).key = entry.key;
@@ -120,6 +142,7 @@ impl<'a> Node<'a> {
     /// It holds a `T`, which is not borrowed and which nobody else takes.
     #[inline]
     pub(super) unsafe fn take<T>(self) -> Entry<T> {
+        debug_assert!(self.header().has_payload.swap(false, Relaxed), "no payload to take");
         // SAFETY: by the contract, the payload is there and is ours.
         self.entry(unsafe { self.payload::<T>().read() })
     }
@@ -131,6 +154,7 @@ impl<'a> Node<'a> {
     /// It holds a `T`, which is not taken during `'a`.
     #[inline]
     pub(super) unsafe fn lend<T>(self) -> Entry<&'a T> {
+        debug_assert!(self.header().has_payload.load(Relaxed), "no payload to lend");
         // SAFETY: by the contract, the payload is there and stays.
         self.entry(unsafe { &*self.payload::<T>() })
     }
@@ -142,6 +166,7 @@ impl<'a> Node<'a> {
 
     #[inline]
     fn header(self) -> &'a Header {
+        debug_assert!(self.header.is_aligned(), "a mark was left on the address");
         // SAFETY: the node is allocated for `'a`. Only `put` writes to the header's plain fields,
         // when nothing else can reach it, and no reference to them leaves this module.
         unsafe { self.header.as_ref() }
@@ -165,6 +190,7 @@ impl<'a> Node<'a> {
     /// The node's links, lowest first.
     #[inline]
     pub(super) fn tower(self) -> &'a [Link] {
+        debug_assert!((1..=MAX_HEIGHT).contains(&self.height()));
         // SAFETY: `allocate` wrote `height` links after the header, and they are allocated for `'a`.
         unsafe { slice::from_raw_parts(self.header.add(1).cast().as_ptr(), self.height()) }
     }
@@ -294,5 +320,35 @@ impl Link {
     #[inline]
     pub(super) fn replace(&self, old: Next<'_>, new: Next<'_>) -> bool {
         self.0.compare_exchange(old.marked, new.marked, AcqRel, Relaxed).is_ok()
+    }
+}
+
+#[cfg(all(test, debug_assertions, not(loom)))]
+mod tests {
+    use super::*;
+
+    /// Makes a node of `u64`s that has had a payload, and lets `misuse` at it.
+    fn with_empty_node(misuse: impl FnOnce(Node<'_>)) {
+        let node = Node::allocate::<u64>(1);
+        // SAFETY: the node is new, and is ours alone.
+        unsafe {
+            node.put(Entry { key: 1, priority: 2, payload: 3_u64 });
+            assert_eq!(node.take::<u64>().payload, 3);
+        }
+        misuse(node);
+    }
+
+    #[test]
+    #[should_panic(expected = "no payload to take")]
+    fn taking_a_payload_twice_is_caught() {
+        // SAFETY: the assertion stops it before the read.
+        with_empty_node(|node| _ = unsafe { node.take::<u64>() });
+    }
+
+    #[test]
+    #[should_panic(expected = "a node of another type")]
+    fn freeing_a_node_as_another_type_is_caught() {
+        // SAFETY: the assertion stops it before the deallocation.
+        with_empty_node(|node| unsafe { node.free::<[u64; 2]>() });
     }
 }
