@@ -1,3 +1,5 @@
+//! [`SkiplistQueue`]: the `EventQueue` interface over the list that has one owner.
+
 use std::marker::PhantomData;
 
 use soonest_core::backend::{Entry, with_len};

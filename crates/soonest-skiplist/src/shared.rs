@@ -1,3 +1,5 @@
+//! [`SharedQueue`]: the public interface of the lock-free list.
+
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -73,23 +75,51 @@ pub struct SharedQueue<T, K = u64> {
 
 impl<T, K> SharedQueue<T, K> {
     /// An empty queue. O(1).
+    ///
+    /// ```
+    /// # use soonest_skiplist::SharedQueue;
+    /// let queue = SharedQueue::<&str, f64>::new();
+    /// queue.add(0.5, "arrival");
+    /// ```
     pub fn new() -> Self {
         Self { list: LockFreeList::new(), time: PhantomData }
     }
 
     /// The number of events. While other calls are in flight it may be too high, by the events that
     /// they add or remove. O(1).
+    ///
+    /// ```
+    /// # use soonest_skiplist::SharedQueue;
+    /// let queue = SharedQueue::<&str>::new();
+    /// queue.add(20, "reply");
+    /// assert_eq!(queue.len(), 1);
+    /// ```
     #[doc(alias = "size")]
     pub fn len(&self) -> usize {
         self.list.len()
     }
 
     /// Whether there are no events. Unlike [`len`](Self::len), this is exact. O(1).
+    ///
+    /// ```
+    /// # use soonest_skiplist::SharedQueue;
+    /// let queue = SharedQueue::<&str>::new();
+    /// assert!(queue.is_empty());
+    /// queue.add(20, "reply");
+    /// assert!(!queue.is_empty());
+    /// ```
     pub fn is_empty(&self) -> bool {
         self.list.first_key().is_none()
     }
 
-    /// The last level of priority, [`Priority::MAX`]. O(1).
+    /// The lowest priority, [`Priority::MAX`]. O(1).
+    ///
+    /// ```
+    /// # use soonest_skiplist::SharedQueue;
+    /// let queue = SharedQueue::<&str>::new();
+    /// queue.add(20, "reply");
+    /// assert_eq!(queue.remove_first().unwrap().priority, queue.max_priority());
+    /// ```
     pub fn max_priority(&self) -> Priority {
         Priority::MAX
     }
@@ -103,12 +133,26 @@ impl<T, K> SharedQueue<T, K> {
 
 impl<T, K: Time> SharedQueue<T, K> {
     /// The latest time that the queue can hold, [`Time::MAX`]. O(1).
+    ///
+    /// ```
+    /// # use soonest_skiplist::SharedQueue;
+    /// let queue = SharedQueue::<&str>::new();
+    /// assert_eq!(queue.max_time(), u64::MAX);
+    /// ```
     pub fn max_time(&self) -> K {
         K::MAX
     }
 
-    /// Adds an event at the last level of priority, so after all others of its time. Expected
+    /// Adds an event at the lowest priority, so after all others of its time. Expected
     /// O(log n).
+    ///
+    /// ```
+    /// # use soonest_skiplist::SharedQueue;
+    /// let queue = SharedQueue::<&str>::new();
+    /// queue.add(20, "first");
+    /// queue.add(20, "second");
+    /// assert_eq!(queue.remove_first().unwrap().payload, "first");
+    /// ```
     ///
     /// # Panics
     ///
@@ -120,6 +164,14 @@ impl<T, K: Time> SharedQueue<T, K> {
     }
 
     /// Adds an event, after all others of its time and priority. Expected O(log n).
+    ///
+    /// ```
+    /// # use soonest_skiplist::SharedQueue;
+    /// let queue = SharedQueue::<&str>::new();
+    /// queue.add(20, "routine");
+    /// queue.add_with_priority(20, 0, "urgent");
+    /// assert_eq!(queue.remove_first().unwrap().payload, "urgent");
+    /// ```
     ///
     /// # Panics
     ///
@@ -133,6 +185,14 @@ impl<T, K: Time> SharedQueue<T, K> {
 
     /// Adds an event, after all others of its time and priority. Expected O(log n).
     ///
+    /// ```
+    /// # use soonest_skiplist::SharedQueue;
+    /// let queue = SharedQueue::<&str, f64>::new();
+    /// # use soonest_skiplist::Event;
+    /// let refused = queue.try_add(Event::new(f64::NAN, "reply")).unwrap_err();
+    /// assert_eq!(refused.event.payload, "reply");
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the queue cannot hold its time. The queue is unchanged, and the error gives the event
@@ -143,6 +203,14 @@ impl<T, K: Time> SharedQueue<T, K> {
     }
 
     /// Removes the first event. It does not wait for one. Amortized O(1).
+    ///
+    /// ```
+    /// # use soonest_skiplist::SharedQueue;
+    /// let queue = SharedQueue::<&str>::new();
+    /// queue.add(20, "reply");
+    /// assert_eq!(queue.remove_first().unwrap().time, 20);
+    /// assert_eq!(queue.remove_first(), None);
+    /// ```
     #[doc(alias = "pop")]
     pub fn remove_first(&self) -> Option<Event<T, K>> {
         self.list.remove_first_up_to(u64::MAX).map(Entry::into_event)
@@ -153,11 +221,27 @@ impl<T, K: Time> SharedQueue<T, K> {
     ///
     /// At a `now` past [`max_time`](Self::max_time) everything is due, and at NaN nothing.
     /// Amortized O(1).
+    ///
+    /// ```
+    /// # use soonest_skiplist::SharedQueue;
+    /// let queue = SharedQueue::<&str>::new();
+    /// queue.add(20, "reply");
+    /// assert_eq!(queue.remove_due(19), None);
+    /// assert_eq!(queue.remove_due(20).unwrap().payload, "reply");
+    /// ```
     pub fn remove_due(&self, now: K) -> Option<Event<T, K>> {
         self.list.remove_first_up_to(last_due_key(now)?).map(Entry::into_event)
     }
 
     /// The time of the first event. O(1).
+    ///
+    /// ```
+    /// # use soonest_skiplist::SharedQueue;
+    /// let queue = SharedQueue::<&str>::new();
+    /// queue.add(30, "timeout");
+    /// queue.add(20, "reply");
+    /// assert_eq!(queue.first_time(), Some(20));
+    /// ```
     pub fn first_time(&self) -> Option<K> {
         self.list.first_key().map(K::from_key)
     }

@@ -1,4 +1,4 @@
-//! The list with one owner, who unlinks a node at once and so needs no marks.
+//! The list under `SkiplistQueue`. Its one owner unlinks a node at once, and so needs no marks.
 
 use std::iter;
 use std::marker::PhantomData;
@@ -17,7 +17,7 @@ pub(crate) struct ExclusiveList<T> {
     /// that they have, which is as good as a new one since the order of removal ignores heights.
     spares: Link,
     /// How many nodes were ever allocated.
-    serial: usize,
+    allocations: usize,
     allocated_bytes: usize,
 }
 
@@ -30,7 +30,7 @@ impl<T> ExclusiveList<T> {
     pub(crate) fn new() -> Self {
         let list = List::new();
         let allocated_bytes = list.head.size::<()>();
-        Self { list, len: 0, levels: 1, spares: Link::new(None), serial: 0, allocated_bytes }
+        Self { list, len: 0, levels: 1, spares: Link::new(None), allocations: 0, allocated_bytes }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -116,8 +116,8 @@ impl<T> ExclusiveList<T> {
     }
 
     fn allocate(&mut self) -> Node<'static> {
-        let node = Node::allocate::<T>(height_of(self.serial));
-        self.serial = self.serial.wrapping_add(1);
+        let node = Node::allocate::<T>(height_of(self.allocations));
+        self.allocations = self.allocations.wrapping_add(1);
         self.allocated_bytes += node.size::<T>();
         node
     }

@@ -8,7 +8,7 @@
 //!
 //! A removal marks the link that leads to the first live node. An add swings an unmarked link, so
 //! it can never get in before a deleted node. Each takes effect at that one compare-and-swap. A new
-//! node goes after all of its rank, so its place in the list is its ticket.
+//! node goes after all of its rank, so ties need no sequence number.
 //!
 //! | What | Written by | When |
 //! |---|---|---|
@@ -43,7 +43,7 @@ pub(crate) struct LockFreeList<T> {
     levels: AtomicUsize,
     added: CachePadded<AtomicUsize>,
     front: CachePadded<Front>,
-    /// Payloads go in through `&self`.
+    /// Payloads go in through `&self`, so the list must be invariant in `T`.
     invariant: PhantomData<fn(T) -> T>,
 }
 
@@ -104,7 +104,7 @@ impl<T> LockFreeList<T> {
         }
 
         let head = self.head(guard);
-        let (mut before, mut befores) = (head, [head; MAX_HEIGHT]);
+        let (mut before, mut before_at) = (head, [head; MAX_HEIGHT]);
         for level in (1..levels).rev() {
             let after = loop {
                 before.tower()[level - 1].prefetch();
@@ -115,30 +115,32 @@ impl<T> LockFreeList<T> {
             };
             if let Some(link) = node.tower().get(level) {
                 link.set(after);
-                befores[level] = before;
+                before_at[level] = before;
             }
         }
 
-        // The last deleted node may rank after this one, and not show that it is deleted. An add
-        // that passes it says so, or a later one would link back to it from a level above.
-        let mut learnt = Marks::NONE;
+        // The last deleted node may rank after this one, and its own link may not yet show that it
+        // is deleted. An add that links behind it sets that mark. Otherwise a later add could take
+        // it for a live successor on a level above, and make a link that leads backwards.
+        let mut source_mark = Marks::NONE;
         if before == head
             && let front = self.front(guard)
             && front != head
         {
-            (before, learnt) = (front, Marks::SOURCE_DELETED);
+            (before, source_mark) = (front, Marks::SOURCE_DELETED);
         }
         loop {
             let link = &before.tower()[0];
             let next = link.load();
             match next.node() {
                 Some(after) if next.has(Marks::TARGET_DELETED) => {
-                    (before, learnt) = (after, Marks::SOURCE_DELETED);
+                    (before, source_mark) = (after, Marks::SOURCE_DELETED);
                 }
-                Some(after) if after.rank() <= rank => (before, learnt) = (after, Marks::NONE),
+                Some(after) if after.rank() <= rank => (before, source_mark) = (after, Marks::NONE),
                 after => {
                     node.tower()[0].set(after);
-                    if link.replace(next, Next::to(Some(node)).with(next.marks()).with(learnt)) {
+                    if link.replace(next, Next::to(Some(node)).with(next.marks()).with(source_mark))
+                    {
                         break;
                     }
                 }
@@ -149,7 +151,7 @@ impl<T> LockFreeList<T> {
         for (level, link) in node.tower().iter().enumerate().skip(1) {
             let after = link.get();
             if after.is_some_and(Node::shows_deleted)
-                || !befores[level].tower()[level].replace(Next::to(after), Next::to(Some(node)))
+                || !before_at[level].tower()[level].replace(Next::to(after), Next::to(Some(node)))
             {
                 break;
             }

@@ -13,6 +13,9 @@
 //! - Every link that can be reached leads forward in that order.
 //!
 //! So level 0 alone decides what comes out, and the others only shorten the search.
+//!
+//! `node` has the layout of a node, and `exclusive` and `lock_free` the two ways to change a list.
+//! `collector` frees what the second has unlinked. All of the crate's `unsafe` is in this module.
 
 mod collector;
 mod exclusive;
@@ -34,12 +37,12 @@ use node::{Marks, Node};
 /// Enough levels for 2^32 events. Few when checking, so that small tests fill them all.
 const MAX_HEIGHT: usize = if cfg!(any(loom, fuzzing)) { 3 } else { 32 };
 
-/// The height of a list's `serial`th node: 1 for half of them, 2 for a quarter, and so on.
+/// The height of a list's `n`th node: 1 for half of them, 2 for a quarter, and so on.
 ///
 /// This is a hash, so that no regular pattern of adds falls in step with it.
 #[inline]
-fn height_of(serial: usize) -> u8 {
-    let spread = (serial as u64).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+fn height_of(n: usize) -> u8 {
+    let spread = (n as u64).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let product = u128::from(spread) * u128::from(spread ^ 0x6a09_e667_f3bc_c909);
     let hash = (product >> 64) as u64 ^ product as u64;
     (hash | 1 << (MAX_HEIGHT - 1)).trailing_zeros() as u8 + 1

@@ -294,8 +294,8 @@ impl Link {
         next.unmarked_node()
     }
 
-    /// Asks for the node that it leads to. A search does that for the level below while it waits for
-    /// the node on its own.
+    /// Starts to load the node that it leads to into the cache. A search does that for the level
+    /// below, while it waits for the next node of its own level.
     #[inline]
     pub(super) fn prefetch(&self) {
         // To loom, a load is one more step to interleave.
