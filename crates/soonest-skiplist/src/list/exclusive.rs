@@ -1,4 +1,4 @@
-//! The list with one owner, who unlinks a node at once and so needs no marks.
+//! The list under `SkiplistQueue`. Its one owner unlinks a node at once, and so needs no marks.
 
 use std::iter;
 use std::marker::PhantomData;
@@ -17,7 +17,7 @@ pub(crate) struct ExclusiveList<T> {
     /// that they have, which is as good as a new one since the order of removal ignores heights.
     spares: Link,
     /// How many nodes were ever allocated.
-    serial: usize,
+    allocations: usize,
     allocated_bytes: usize,
 }
 
@@ -30,7 +30,7 @@ impl<T> ExclusiveList<T> {
     pub(crate) fn new() -> Self {
         let list = List::new();
         let allocated_bytes = list.head.size::<()>();
-        Self { list, len: 0, levels: 1, spares: Link::new(None), serial: 0, allocated_bytes }
+        Self { list, len: 0, levels: 1, spares: Link::new(None), allocations: 0, allocated_bytes }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -101,7 +101,10 @@ impl<T> ExclusiveList<T> {
         node: Node<'_>,
         links: impl Iterator<Item = &'a Link>,
     ) -> Entry<T> {
-        iter::zip(node.tower(), links).for_each(|(from, to)| to.set(from.get()));
+        for (from, to) in iter::zip(node.tower(), links) {
+            debug_assert_eq!(to.get(), Some(node), "the link leads to the node");
+            to.set(from.get());
+        }
         while self.levels > 1 && self.list.head.tower()[self.levels - 1].get().is_none() {
             self.levels -= 1;
         }
@@ -113,8 +116,8 @@ impl<T> ExclusiveList<T> {
     }
 
     fn allocate(&mut self) -> Node<'static> {
-        let node = Node::allocate::<T>(height_of(self.serial));
-        self.serial = self.serial.wrapping_add(1);
+        let node = Node::allocate::<T>(height_of(self.allocations));
+        self.allocations = self.allocations.wrapping_add(1);
         self.allocated_bytes += node.size::<T>();
         node
     }

@@ -8,7 +8,7 @@
 //!
 //! A removal marks the link that leads to the first live node. An add swings an unmarked link, so
 //! it can never get in before a deleted node. Each takes effect at that one compare-and-swap. A new
-//! node goes after all of its rank, so its place in the list is its ticket.
+//! node goes after all of its rank, so ties need no sequence number.
 //!
 //! | What | Written by | When |
 //! |---|---|---|
@@ -23,15 +23,16 @@
 //! the prefix, and because a batch ends before the first node that is still rising.
 
 use std::marker::PhantomData;
+use std::mem;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use crossbeam_epoch::{self as epoch, Guard};
+use crossbeam_epoch::Guard;
 use crossbeam_utils::CachePadded;
 use soonest_core::backend::Entry;
 
 use super::atomic::AtomicUsize;
 use super::node::{Link, Marks, Next, Node};
-use super::{List, MAX_HEIGHT, height_of};
+use super::{List, MAX_HEIGHT, collector, height_of};
 
 /// Removals between two unlinkings.
 const BATCH: usize = if cfg!(any(loom, fuzzing)) { 2 } else { 64 };
@@ -42,7 +43,7 @@ pub(crate) struct LockFreeList<T> {
     levels: AtomicUsize,
     added: CachePadded<AtomicUsize>,
     front: CachePadded<Front>,
-    /// Payloads go in through `&self`.
+    /// Payloads go in through `&self`, so the list must be invariant in `T`.
     invariant: PhantomData<fn(T) -> T>,
 }
 
@@ -60,6 +61,7 @@ unsafe impl<T: Send> Sync for LockFreeList<T> {}
 
 impl<T> LockFreeList<T> {
     pub(crate) fn new() -> Self {
+        collector::prepare();
         let list = List::new();
         let front = Front { deleted: Link::new(Some(list.head)), removed: AtomicUsize::new(0) };
         Self {
@@ -89,7 +91,10 @@ impl<T> LockFreeList<T> {
 
     pub(crate) fn insert(&self, entry: Entry<T>) {
         let rank = entry.rank();
-        let node = Node::allocate::<T>(height_of(self.added.fetch_add(1, Relaxed)));
+        // Both of these may fail to allocate, and unwind. They come before anything is changed.
+        let guard = &collector::pin();
+        let node = Node::allocate::<T>(height_of(self.added.load(Relaxed)));
+        self.added.fetch_add(1, Relaxed);
         // SAFETY: the node was allocated for `T`, and is linked nowhere.
         unsafe { node.put(entry) };
         let mut levels = self.levels.load(Relaxed);
@@ -98,9 +103,8 @@ impl<T> LockFreeList<T> {
             self.levels.fetch_max(levels, Relaxed);
         }
 
-        let guard = &epoch::pin();
         let head = self.head(guard);
-        let (mut before, mut befores) = (head, [head; MAX_HEIGHT]);
+        let (mut before, mut before_at) = (head, [head; MAX_HEIGHT]);
         for level in (1..levels).rev() {
             let after = loop {
                 before.tower()[level - 1].prefetch();
@@ -111,30 +115,32 @@ impl<T> LockFreeList<T> {
             };
             if let Some(link) = node.tower().get(level) {
                 link.set(after);
-                befores[level] = before;
+                before_at[level] = before;
             }
         }
 
-        // The last deleted node may rank after this one, and not show that it is deleted. An add
-        // that passes it says so, or a later one would link back to it from a level above.
-        let mut learnt = Marks::NONE;
+        // The last deleted node may rank after this one, and its own link may not yet show that it
+        // is deleted. An add that links behind it sets that mark. Otherwise a later add could take
+        // it for a live successor on a level above, and make a link that leads backwards.
+        let mut source_mark = Marks::NONE;
         if before == head
             && let front = self.front(guard)
             && front != head
         {
-            (before, learnt) = (front, Marks::SOURCE_DELETED);
+            (before, source_mark) = (front, Marks::SOURCE_DELETED);
         }
         loop {
             let link = &before.tower()[0];
             let next = link.load();
             match next.node() {
                 Some(after) if next.has(Marks::TARGET_DELETED) => {
-                    (before, learnt) = (after, Marks::SOURCE_DELETED);
+                    (before, source_mark) = (after, Marks::SOURCE_DELETED);
                 }
-                Some(after) if after.rank() <= rank => (before, learnt) = (after, Marks::NONE),
+                Some(after) if after.rank() <= rank => (before, source_mark) = (after, Marks::NONE),
                 after => {
                     node.tower()[0].set(after);
-                    if link.replace(next, Next::to(Some(node)).with(next.marks()).with(learnt)) {
+                    if link.replace(next, Next::to(Some(node)).with(next.marks()).with(source_mark))
+                    {
                         break;
                     }
                 }
@@ -145,7 +151,7 @@ impl<T> LockFreeList<T> {
         for (level, link) in node.tower().iter().enumerate().skip(1) {
             let after = link.get();
             if after.is_some_and(Node::shows_deleted)
-                || !befores[level].tower()[level].replace(Next::to(after), Next::to(Some(node)))
+                || !before_at[level].tower()[level].replace(Next::to(after), Next::to(Some(node)))
             {
                 break;
             }
@@ -154,13 +160,13 @@ impl<T> LockFreeList<T> {
     }
 
     pub(crate) fn first_key(&self) -> Option<u64> {
-        let guard = &epoch::pin();
+        let guard = &collector::pin();
         first_live(self.front(guard)).1.node().map(Node::key)
     }
 
     /// Removes the first entry, if its key is at most `last_key`.
     pub(crate) fn remove_first_up_to(&self, last_key: u64) -> Option<Entry<T>> {
-        let guard = &epoch::pin();
+        let guard = &collector::pin();
         let front = self.front(guard);
         let mut before = front;
         let node = loop {
@@ -218,13 +224,15 @@ impl<T> LockFreeList<T> {
 
         // SAFETY: no link of the head leads to these nodes now or ever again, so only threads that
         // are pinned already can reach them. Their payloads are gone, so `T` need not outlive this.
+        // If the collector fails to allocate and unwinds, it leaks the batch and never runs it early.
         unsafe {
             guard.defer_unchecked(move || {
-                let mut next = Some(first);
+                let mut node = first;
                 for _ in 0..count {
-                    let node = next.expect("the nodes were counted");
-                    next = node.tower()[0].load().node();
-                    node.free::<T>();
+                    let next = node.tower()[0].load();
+                    debug_assert!(next.has(Marks::TARGET_DELETED), "the batch is in the prefix");
+                    let spent = mem::replace(&mut node, next.node().expect("they were counted"));
+                    spent.free::<T>();
                 }
             });
         }
