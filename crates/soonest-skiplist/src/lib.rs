@@ -12,6 +12,9 @@ mod list;
 mod queue;
 mod shared;
 
-pub use queue::SkiplistQueue;
+pub use queue::{Iter, SkiplistQueue};
 pub use shared::SharedQueue;
-pub use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority, Refusal, Time, TimeError};
+pub use soonest_core::{
+    AddError, Drain, DrainDue, Event, EventQueue, IntoIter, PeekMut, Priority, Refusal, Time,
+    TimeError, TryReserveError,
+};

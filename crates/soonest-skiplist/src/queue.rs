@@ -2,10 +2,10 @@
 
 use std::marker::PhantomData;
 
-use soonest_core::backend::{Entry, with_len};
-use soonest_core::{AddError, Event, EventQueue, Time, impl_queue_traits};
+use soonest_core::backend::{Entry, Events};
+use soonest_core::{AddError, Event, EventQueue, PeekMut, Time, TryReserveError};
 
-use crate::list::ExclusiveList;
+use crate::list::{Entries, ExclusiveList};
 
 /// An event queue on a skiplist, for one owner.
 ///
@@ -14,7 +14,7 @@ use crate::list::ExclusiveList;
 /// Adding pays for that with a search, which misses the cache often in a large queue.
 ///
 /// ```
-/// use soonest_skiplist::{EventQueue, SkiplistQueue};
+/// use soonest_skiplist::SkiplistQueue;
 ///
 /// let mut queue: SkiplistQueue<&str> = SkiplistQueue::new();
 /// queue.add(30, "departure");
@@ -89,11 +89,15 @@ impl<T, K: Time> EventQueue for SkiplistQueue<T, K> {
 
     /// The events in the order in which they would be removed. O(1) for each, with no allocation.
     fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
-        with_len(self.len(), self.list.iter().map(Entry::into_event))
+        self.into_iter()
     }
 
     fn retain(&mut self, mut keep: impl FnMut(Event<&T, K>) -> bool) {
         self.list.retain(|entry| keep(entry.into_event()));
+    }
+
+    fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        self.list.try_reserve(additional)
     }
 
     /// Frees the memory kept from removed events. O(1) for each of those.
@@ -122,4 +126,23 @@ impl<T: Clone, K> Clone for SkiplistQueue<T, K> {
     }
 }
 
-impl_queue_traits!(SkiplistQueue);
+impl<T, K: Time> PeekMut for SkiplistQueue<T, K> {
+    #[inline]
+    fn peek_mut(&mut self) -> Option<Event<&mut T, K>> {
+        self.list.first_mut().map(Entry::into_event)
+    }
+}
+
+/// The events of a [`SkiplistQueue`], in order.
+pub type Iter<'a, T, K = u64> = Events<Entries<'a, T>, K>;
+
+impl<'a, T, K: Time> IntoIterator for &'a SkiplistQueue<T, K> {
+    type Item = Event<&'a T, K>;
+    type IntoIter = Iter<'a, T, K>;
+
+    fn into_iter(self) -> Iter<'a, T, K> {
+        Events::new(self.len(), self.list.iter())
+    }
+}
+
+soonest_core::impl_queue_api!(soonest_skiplist::SkiplistQueue);

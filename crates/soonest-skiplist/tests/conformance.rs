@@ -7,5 +7,5 @@ soonest_conformance::suite! {
     name: skiplist,
     queue: SkiplistQueue::new(),
     invariants: SkiplistQueue::check_invariants,
-    traits: [Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
+    traits: [Api, Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
 }

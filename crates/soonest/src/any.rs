@@ -1,14 +1,15 @@
 //! The backend that a program chooses as it runs.
 
-use alloc::vec::{self, Vec};
+use soonest_core::backend::with_len;
 
 use crate::forward::forward_queue;
-use crate::{AddError, Backend, Event, EventQueue, Time};
+use crate::iter::{BackendIter, Iter};
+use crate::{AddError, Backend, Event, EventQueue, PeekMut, Time, TryReserveError};
 
 /// An event queue on any [`Backend`] that is built. Each call costs one more, predictable, branch.
 ///
 /// ```
-/// use soonest::{AnyQueue, Backend, EventQueue};
+/// use soonest::{AnyQueue, Backend};
 ///
 /// let backend: Backend = "radix".parse()?;
 /// let mut queue: AnyQueue<&str> = AnyQueue::new(backend);
@@ -45,12 +46,17 @@ macro_rules! match_backend {
             $Enum::Skiplist $(($queue))? => match_backend!(@arm $Other::Skiplist as $Variant, $body),
         }
     };
+    ($value:expr, $Enum:ident($queue:pat) => $body:expr) => {
+        match_backend!($value, $Enum($queue) => |Same in $Enum| $body)
+    };
     (@arm $Other:ident::$Name:ident as $Variant:ident, $body:expr) => {{
         #[allow(unused_imports)]
         use $Other::$Name as $Variant;
         $body
     }};
 }
+
+pub(crate) use match_backend;
 
 impl<T, K> AnyQueue<T, K> {
     /// An empty queue on this backend. O(1).
@@ -79,12 +85,53 @@ impl<T: Clone, K> Clone for AnyQueue<T, K> {
 
 macro_rules! with_any {
     ($this:expr, $queue:ident => $body:expr) => {
-        match_backend!($this, AnyQueue($queue) => |Same in Backend| $body)
+        match_backend!($this, AnyQueue($queue) => $body)
     };
 }
 
-fn collected<I: Iterator>(items: I) -> vec::IntoIter<I::Item> {
-    Vec::from_iter(items).into_iter()
+/// The items of `$body` on the backend in use. Each backend's iterator has a type of its own, so this
+/// chains them all, and all but one are absent.
+macro_rules! iterate_any {
+    ($this:expr, $queue:ident => $body:expr) => {{
+        let items = iterate_any!(@on Radix, $this, $queue => $body);
+        #[cfg(feature = "calendar")]
+        let items = items.chain(iterate_any!(@on Calendar, $this, $queue => $body));
+        #[cfg(feature = "heap")]
+        let items = items.chain(iterate_any!(@on Heap, $this, $queue => $body));
+        #[cfg(feature = "skiplist")]
+        let items = items.chain(iterate_any!(@on Skiplist, $this, $queue => $body));
+        items
+    }};
+    (@on $Variant:ident, $this:expr, $queue:ident => $body:expr) => {
+        match $this {
+            AnyQueue::$Variant($queue) => Some($body),
+            #[allow(unreachable_patterns)]
+            _ => None,
+        }
+        .into_iter()
+        .flatten()
+    };
 }
 
-forward_queue!(AnyQueue, with_any, collected);
+impl<'a, T, K: Time> IntoIterator for &'a AnyQueue<T, K> {
+    type Item = Event<&'a T, K>;
+    type IntoIter = Iter<'a, T, K>;
+
+    #[inline]
+    fn into_iter(self) -> Iter<'a, T, K> {
+        Iter(match_backend!(self, AnyQueue(queue) => |Same in BackendIter| Same(queue.into_iter())))
+    }
+}
+
+forward_queue! {
+    AnyQueue, with_any, iterate_any;
+
+    /// Between two backends, the events move one by one.
+    fn append(&mut self, other: &mut Self) {
+        match_backend!(self, AnyQueue(queue) => |Same in AnyQueue| match other {
+            Same(other) => queue.append(other),
+            #[allow(unreachable_patterns)]
+            _ => queue.extend(other.drain()),
+        });
+    }
+}

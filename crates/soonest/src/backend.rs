@@ -89,7 +89,7 @@ impl fmt::Display for ParseBackendError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.name.as_str() {
             name @ ("calendar" | "heap" | "skiplist") => {
-                write!(f, "backend {name:?} needs soonest's feature of that name")?;
+                write!(f, "backend {name:?} needs soonest's feature \"all-backends\"")?;
             }
             name => write!(f, "unknown backend {name:?}")?,
         }

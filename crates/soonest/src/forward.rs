@@ -2,10 +2,10 @@
 
 /// Implements `EventQueue` and the standard traits for a type that holds a backend.
 ///
-/// `$with!(self, backend => body)` evaluates the body with a reference to the backend. `$erase`
-/// gives the iterators of different backends one type.
+/// `$with!(self, backend => body)` evaluates the body with a reference to the backend, and
+/// `$iterate!` does the same for a body that gives an iterator. `$append` is that trait method.
 macro_rules! forward_queue {
-    ($Queue:ident, $with:ident, $erase:path) => {
+    ($Queue:ident, $with:ident, $iterate:ident; $append:item) => {
         impl<T, K: Time> EventQueue for $Queue<T, K> {
             type Time = K;
             type Payload = T;
@@ -36,12 +36,19 @@ macro_rules! forward_queue {
             }
 
             fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
-                $with!(self, queue => $erase(queue.iter()))
+                self.into_iter()
             }
 
             fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
-                $with!(self, queue => $erase(queue.iter_in_order()))
+                with_len(self.len(), $iterate!(self, queue => queue.iter_in_order()))
             }
+
+            #[inline]
+            fn upcoming(&self) -> impl Iterator<Item = Event<&T, K>> {
+                $iterate!(self, queue => queue.upcoming())
+            }
+
+            $append
 
             fn retain(&mut self, keep: impl FnMut(Event<&T, K>) -> bool) {
                 $with!(self, queue => queue.retain(keep))
@@ -51,8 +58,8 @@ macro_rules! forward_queue {
                 $with!(self, queue => queue.clear())
             }
 
-            fn reserve(&mut self, additional: usize) {
-                $with!(self, queue => queue.reserve(additional))
+            fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+                $with!(self, queue => queue.try_reserve(additional))
             }
 
             fn shrink_to_fit(&mut self) {
@@ -64,7 +71,14 @@ macro_rules! forward_queue {
             }
         }
 
-        soonest_core::impl_queue_traits!($Queue);
+        impl<T, K: Time> PeekMut for $Queue<T, K> {
+            #[inline]
+            fn peek_mut(&mut self) -> Option<Event<&mut T, K>> {
+                $with!(self, queue => queue.peek_mut())
+            }
+        }
+
+        soonest_core::impl_queue_api!(soonest::$Queue);
 
         // Any crate in a build can turn a backend on, and that must not break another. So nothing
         // below is left to be inferred from the backend.

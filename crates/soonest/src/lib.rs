@@ -4,7 +4,7 @@
 //! backends give exactly that order, so changing the backend changes the speed and never the result.
 //!
 //! ```
-//! use soonest::{EventQueue, Queue};
+//! use soonest::Queue;
 //!
 //! let mut queue: Queue<&str> = Queue::new();
 //! queue.add(20, "arrival");
@@ -14,8 +14,9 @@
 //!
 //! | To | Use | Feature |
 //! |---|---|---|
-//! | add and remove events | [`Queue`], whose methods are those of [`EventQueue`] | |
-//! | choose the backend at run time | [`Backend`] and [`AnyQueue`] | one for each backend |
+//! | add and remove events | [`Queue`] | |
+//! | be generic over queues | [`EventQueue`] | |
+//! | choose the backend at run time | [`Backend`] and [`AnyQueue`] | `all-backends` |
 //! | cancel and reschedule events | [`Agenda`] | |
 //! | save and load a queue or an agenda | `checkpoint` | `serde` |
 //! | share a queue between threads | `SharedQueue` | `shared` |
@@ -27,6 +28,7 @@
 //!
 //! The features `radix`, `calendar`, `heap` and `skiplist` each export a queue by its own name, and
 //! the first of them that is on is [`Queue`]. Radix is always built, and is `Queue` if none is on.
+//! `all-backends` exports all four, and leaves `Queue` on radix.
 //!
 //! # Without `std`
 //!
@@ -42,6 +44,7 @@ extern crate alloc;
 mod any;
 mod backend;
 mod forward;
+mod iter;
 #[cfg(doctest)]
 mod manual;
 mod queue;
@@ -53,7 +56,10 @@ pub use soonest_agenda::{self as agenda, Handle};
 pub use soonest_calendar::CalendarQueue;
 #[cfg(feature = "serde")]
 pub use soonest_core::checkpoint;
-pub use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority, Refusal, Time, TimeError};
+pub use soonest_core::{
+    AddError, Drain, DrainDue, Event, EventQueue, IntoIter, PeekMut, Priority, Refusal, Time,
+    TimeError, TryReserveError,
+};
 #[cfg(feature = "heap")]
 pub use soonest_heap::HeapQueue;
 pub use soonest_radix::RadixQueue;
@@ -70,6 +76,7 @@ pub use soonest_trace as trace;
 
 pub use crate::any::AnyQueue;
 pub use crate::backend::{Backend, ParseBackendError};
+pub use crate::iter::Iter;
 pub use crate::queue::{BACKEND, Queue};
 
 /// An event queue whose events can be cancelled and rescheduled: an [`agenda::Agenda`] over

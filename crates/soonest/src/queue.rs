@@ -1,9 +1,10 @@
 //! The backend that the features choose.
 
-use core::convert::identity;
+use soonest_core::backend::with_len;
 
 use crate::forward::forward_queue;
-use crate::{AddError, Backend, Event, EventQueue, Time};
+use crate::iter::{BackendIter, Iter};
+use crate::{AddError, Backend, Event, EventQueue, PeekMut, Time, TryReserveError};
 
 /// Makes a backend the chosen one if the condition holds.
 macro_rules! choose {
@@ -12,6 +13,8 @@ macro_rules! choose {
         type Chosen<T, K> = crate::$Queue<T, K>;
         #[cfg($condition)]
         pub(crate) const CHOSEN: Backend = Backend::$backend;
+        #[cfg($condition)]
+        use BackendIter::$backend as ChosenIter;
     };
 }
 
@@ -29,14 +32,14 @@ choose!(
 /// The name of the backend behind [`Queue`]: `"radix"`, unless a feature chose another.
 pub const BACKEND: &str = CHOSEN.name();
 
-/// An event queue on the backend that the features choose. Its methods are those of [`EventQueue`].
+/// An event queue on the backend that the features choose.
 ///
 /// Cargo unifies features across a build, so a library cannot know which backend this is. It need
 /// not: the type behaves alike under every feature. One that wants a certain backend depends on
 /// that backend's crate.
 ///
 /// ```
-/// use soonest::{EventQueue, Queue};
+/// use soonest::Queue;
 ///
 /// let mut queue: Queue<&str, f64> = Queue::new();
 /// queue.add(2.5, "departure");
@@ -74,4 +77,20 @@ macro_rules! with_chosen {
     }};
 }
 
-forward_queue!(Queue, with_chosen, identity);
+impl<'a, T, K: Time> IntoIterator for &'a Queue<T, K> {
+    type Item = Event<&'a T, K>;
+    type IntoIter = Iter<'a, T, K>;
+
+    #[inline]
+    fn into_iter(self) -> Iter<'a, T, K> {
+        Iter(ChosenIter((&self.0).into_iter()))
+    }
+}
+
+forward_queue! {
+    Queue, with_chosen, with_chosen;
+
+    fn append(&mut self, other: &mut Self) {
+        self.0.append(&mut other.0);
+    }
+}

@@ -23,6 +23,9 @@ fn check<Q: EventQueue<Time = u64, Payload: Default>>(name: Backend, new: impl F
     for round in 1..4_u64 {
         (0..50_000_u64).for_each(|id| queue.add(id * id % 100_003 / round, Default::default()));
         agrees(&queue);
+        let allocations = ALLOCATOR.total_allocated();
+        assert_eq!(queue.iter().count(), queue.len());
+        assert!(ALLOCATOR.total_allocated() - allocations < SLACK, "{name} allocates to iterate");
         (0..30_000).for_each(|_| _ = queue.remove_first());
         queue.retain(|event| event.time % 4 != 0);
         agrees(&queue);

@@ -1,6 +1,7 @@
 //! `Queue` and `AnyQueue` are the same to a program under every feature.
 
 use std::cell::Cell;
+use std::iter::repeat;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use soonest::{AnyQueue, BACKEND, Backend, Event, EventQueue, Queue};
@@ -8,7 +9,7 @@ use soonest::{AnyQueue, BACKEND, Backend, Event, EventQueue, Queue};
 soonest_conformance::suite! {
     name: queue,
     queue: Queue::new(),
-    traits: [Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
+    traits: [Api, Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
 }
 
 #[test]
@@ -21,6 +22,20 @@ fn the_first_backend_that_is_named_is_chosen() {
     ];
     assert_eq!(BACKEND, named.iter().find(|(_, on)| *on).map_or("radix", |(name, _)| name));
     assert_eq!(AnyQueue::<()>::default().backend().name(), BACKEND);
+}
+
+#[test]
+fn an_any_queue_appends_one_on_any_backend() {
+    for (&ours, &theirs) in Backend::ALL.iter().flat_map(|ours| repeat(ours).zip(Backend::ALL)) {
+        let (mut queue, mut other) = (AnyQueue::<char>::new(ours), AnyQueue::new(theirs));
+        queue.extend([(5, 'b'), (9, 'e')]);
+        other.extend([(5, 'c'), (5, 'd'), (1, 'a')]);
+        queue.append(&mut other);
+        *queue.peek_mut().unwrap().payload = 'A';
+        assert_eq!((queue.backend(), other.backend(), other.len()), (ours, theirs, 0));
+        assert_eq!((queue.upcoming().next(), (&queue).into_iter().count()), (queue.peek(), 5));
+        assert_eq!(queue.drain().map(|event| event.payload).collect::<String>(), "Abcde");
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::iter;
 use std::marker::PhantomData;
 
+use soonest_core::TryReserveError;
 use soonest_core::backend::Entry;
 
 use super::node::{Link, Node};
@@ -16,6 +17,8 @@ pub(crate) struct ExclusiveList<T> {
     /// A stack, through level 0, of nodes whose events are gone. They are reused with the height
     /// that they have, which is as good as a new one since the order of removal ignores heights.
     spares: Link,
+    /// How many nodes there are, linked or spare.
+    nodes: usize,
     /// How many nodes were ever allocated.
     allocations: usize,
     allocated_bytes: usize,
@@ -30,7 +33,15 @@ impl<T> ExclusiveList<T> {
     pub(crate) fn new() -> Self {
         let list = List::new();
         let allocated_bytes = list.head.size::<()>();
-        Self { list, len: 0, levels: 1, spares: Link::new(None), allocations: 0, allocated_bytes }
+        Self {
+            list,
+            len: 0,
+            levels: 1,
+            spares: Link::new(None),
+            nodes: 0,
+            allocations: 0,
+            allocated_bytes,
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -41,8 +52,13 @@ impl<T> ExclusiveList<T> {
         self.allocated_bytes
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = Entry<&T>> {
-        Iter { next: self.list.head.tower()[0].get(), list: PhantomData }
+    pub(crate) fn iter(&self) -> Entries<'_, T> {
+        Entries { next: self.list.head.tower()[0].get(), list: PhantomData }
+    }
+
+    pub(crate) fn first_mut(&mut self) -> Option<Entry<&mut T>> {
+        // SAFETY: a linked node holds a `T`, and any other use of it needs the list, which is borrowed.
+        self.list.head.tower()[0].get().map(|node| unsafe { node.lend_mut() })
     }
 
     pub(crate) fn insert(&mut self, entry: Entry<T>) {
@@ -109,17 +125,36 @@ impl<T> ExclusiveList<T> {
             self.levels -= 1;
         }
         self.len -= 1;
-        node.tower()[0].set(self.spares.get());
-        self.spares.set(Some(node));
+        self.push_spare(node);
         // SAFETY: the node held a `T`, and as a spare it is taken to hold none.
         unsafe { node.take() }
     }
 
     fn allocate(&mut self) -> Node<'static> {
-        let node = Node::allocate::<T>(height_of(self.allocations));
+        self.count(Node::allocate::<T>(height_of(self.allocations)))
+    }
+
+    fn count(&mut self, new: Node<'static>) -> Node<'static> {
         self.allocations = self.allocations.wrapping_add(1);
-        self.allocated_bytes += node.size::<T>();
-        node
+        self.allocated_bytes += new.size::<T>();
+        self.nodes += 1;
+        new
+    }
+
+    pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        TryReserveError::check(self.len, additional, u64::MAX, size_of::<(Entry<T>, [Link; 2])>())?;
+        while self.nodes < self.len + additional {
+            let node = Node::try_allocate::<T>(height_of(self.allocations));
+            let node = self.count(node.map_err(|_| TryReserveError::OutOfMemory)?);
+            self.push_spare(node);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn push_spare(&self, node: Node<'_>) {
+        node.tower()[0].set(self.spares.get());
+        self.spares.set(Some(node));
     }
 
     #[inline]
@@ -132,6 +167,7 @@ impl<T> ExclusiveList<T> {
 
     pub(crate) fn free_spares(&mut self) {
         while let Some(node) = self.pop_spare() {
+            self.nodes -= 1;
             self.allocated_bytes -= node.size::<T>();
             // SAFETY: the node was allocated for `T`, and is linked nowhere.
             unsafe { node.free::<T>() }
@@ -153,17 +189,19 @@ impl<T> ExclusiveList<T> {
     }
 }
 
-struct Iter<'a, T> {
+/// The entries of a list, in order.
+#[expect(missing_debug_implementations, reason = "users cannot name it")]
+pub struct Entries<'a, T> {
     next: Option<Node<'a>>,
     list: PhantomData<&'a T>,
 }
 
 // SAFETY: it only reads the list that it borrows, and lends `&T`.
-unsafe impl<T: Sync> Send for Iter<'_, T> {}
+unsafe impl<T: Sync> Send for Entries<'_, T> {}
 // SAFETY: as above.
-unsafe impl<T: Sync> Sync for Iter<'_, T> {}
+unsafe impl<T: Sync> Sync for Entries<'_, T> {}
 
-impl<'a, T> Iterator for Iter<'a, T> {
+impl<'a, T> Iterator for Entries<'a, T> {
     type Item = Entry<&'a T>;
 
     #[inline]

@@ -30,7 +30,7 @@ use loom::sync::atomic;
 #[cfg(not(loom))]
 use std::sync::atomic;
 
-pub(crate) use exclusive::ExclusiveList;
+pub(crate) use exclusive::{Entries, ExclusiveList};
 pub(crate) use lock_free::LockFreeList;
 use node::{Marks, Node};
 

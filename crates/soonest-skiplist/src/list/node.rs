@@ -65,11 +65,15 @@ impl<'a> Node<'a> {
     /// A node with null links and room for a payload of type `T`.
     #[inline]
     pub(super) fn allocate<T>(height: u8) -> Self {
+        Self::try_allocate::<T>(height).unwrap_or_else(|layout| alloc::handle_alloc_error(layout))
+    }
+
+    /// As [`allocate`](Self::allocate), or the layout that the allocator refused.
+    pub(super) fn try_allocate<T>(height: u8) -> Result<Self, Layout> {
         debug_assert!((1..=MAX_HEIGHT).contains(&height.into()));
         let (layout, offset) = Self::layout::<T>(height.into());
         // SAFETY: the layout has a header, so its size is not zero.
-        let start = NonNull::new(unsafe { alloc::alloc(layout) })
-            .unwrap_or_else(|| alloc::handle_alloc_error(layout));
+        let start = NonNull::new(unsafe { alloc::alloc(layout) }).ok_or(layout)?;
         // SAFETY: the layout has room, aligned, for a header at `offset` and `height` links after.
         unsafe {
             let header = start.add(offset).cast::<Header>();
@@ -85,7 +89,7 @@ impl<'a> Node<'a> {
             for level in 0..height.into() {
                 header.add(1).cast::<Link>().add(level).write(Link::new(None));
             }
-            Self { header, lifetime: PhantomData }
+            Ok(Self { header, lifetime: PhantomData })
         }
     }
 
@@ -157,6 +161,18 @@ impl<'a> Node<'a> {
         debug_assert!(self.header().has_payload.load(Relaxed), "no payload to lend");
         // SAFETY: by the contract, the payload is there and stays.
         self.entry(unsafe { &*self.payload::<T>() })
+    }
+
+    /// The entry, with its payload borrowed for changing.
+    ///
+    /// # Safety
+    ///
+    /// It holds a `T`, which nothing else takes or borrows during `'a`.
+    #[inline]
+    pub(super) unsafe fn lend_mut<T>(self) -> Entry<&'a mut T> {
+        debug_assert!(self.header().has_payload.load(Relaxed), "no payload to lend");
+        // SAFETY: by the contract, the payload is there and is ours alone.
+        self.entry(unsafe { &mut *self.payload::<T>() })
     }
 
     #[inline]
