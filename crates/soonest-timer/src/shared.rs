@@ -8,6 +8,7 @@
 //! | `schedule` | anyone | any time |
 //! | `run` | the thread | set as it takes an action; taken once that has returned and been dropped |
 //! | `run.then_clear` | `clear` | before it waits for the run |
+//! | `tidying` | the thread | while it has let go of the lock between two pages that it shrinks or rewinds |
 //! | `asleep_until` | the thread | as it sleeps; whoever wakes it takes the value, so it is woken once |
 //! | `stopped` | the queue's `Drop`; whoever sees the clock panic | never unset |
 //!
@@ -67,6 +68,7 @@ pub(crate) struct State {
     pub(crate) stopped: bool,
     run: Option<Run>,
     runs_ended: u64,
+    tidying: bool,
     /// While the thread sleeps: on each clock, the earliest deadline that it wakes in time for.
     asleep_until: Option<Reading>,
     /// How many wait on `progress`. To notify nobody would still cost a system call.
@@ -197,7 +199,8 @@ impl Shared {
         discard(actions);
     }
 
-    /// Has the thread read the clock, and waits until it has run all that is due by this reading.
+    /// Has the thread read the clock, and waits until it has run all that is due by this reading,
+    /// and tidied up after that.
     pub(crate) fn catch_up(&self) {
         _ = self.use_clock(|origin| {
             let mut state = self.lock();
@@ -216,7 +219,7 @@ impl Shared {
                 let now = reading.min(origin.read());
                 let first = state.schedule.first(now).map(|(_, deadline)| deadline);
                 let running = state.run.as_ref().map(|run| run.deadline);
-                first.into_iter().chain(running).any(|deadline| now.until(deadline) <= 0)
+                state.tidying || first.into_iter().chain(running).any(|it| now.until(it) <= 0)
             }));
         });
     }
@@ -229,13 +232,19 @@ impl Shared {
             while !state.stopped {
                 let now = origin.read();
                 let rewinding = state.schedule.follow_wall_clock(now.wall);
-                state = match state.schedule.first(now) {
-                    Some((id, deadline)) if now.until(deadline) <= 0 => {
-                        self.fire(state, id, deadline, now)
-                    }
-                    _ if rewinding => self.let_others_in(state),
-                    first => self.sleep(state, first.map(|(_, deadline)| deadline), now),
-                };
+                let first = state.schedule.first(now);
+                let next = first.map(|(_, deadline)| deadline);
+                if let Some((id, deadline)) = first
+                    && now.until(deadline) <= 0
+                {
+                    state = self.fire(state, id, deadline, now);
+                } else if rewinding || state.schedule.shrink_a_page(now, next) {
+                    state.tidying = true;
+                    state = self.let_others_in(state);
+                    state.tidying = false;
+                } else {
+                    state = self.sleep(state, next, now);
+                }
             }
         });
         // However the thread ends, nobody is left waiting for it.

@@ -45,6 +45,15 @@ fn the_memory_of_a_million_alarms_goes_back() {
     let cancel = |timers: &TimerQueue, _: &_, ids: Vec<_>| {
         assert!(ids.into_iter().all(|id| timers.cancel(id)));
     };
-    let left = [bytes_left(ALARMS, fire), bytes_left(ALARMS, cancel), bytes_left(100, fire)];
-    assert!(left[0] < 3 << 20 && left[1] < 3 << 20 && left[2] < 8 << 20, "{left:?} bytes");
+    // An alarm is always less than a millisecond away, so there is never a lull.
+    let fire_while_busy = |timers: &TimerQueue, clock: &ManualClock, _| {
+        let ticker = timers.add_every(Duration::from_millis(1), |_, _| {});
+        clock.advance(HOUR);
+        clock.advance(Duration::from_secs(1));
+        assert!(timers.cancel(ticker));
+    };
+    let one_left = [bytes_left(ALARMS, fire_while_busy), bytes_left(ALARMS, cancel)];
+    assert!(one_left.iter().all(|&bytes| bytes < 3 << 20), "{one_left:?} bytes");
+    let ten_thousand_left = bytes_left(100, fire);
+    assert!(ten_thousand_left < 8 << 20, "{ten_thousand_left} bytes");
 }

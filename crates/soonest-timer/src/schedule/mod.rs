@@ -15,6 +15,7 @@ mod page;
 
 use std::mem;
 use std::ops::Range;
+use std::time::Duration;
 
 use fronts::Fronts;
 pub(crate) use page::{Alarm, Summary};
@@ -23,7 +24,13 @@ use page::{Page, Place};
 use crate::AlarmId;
 use crate::action::Action;
 use crate::ticks::Ticks;
-use crate::time::{ClockKind, Deadline, Nanos, Reading};
+use crate::time::{ClockKind, Deadline, Nanos, Reading, nanos};
+
+/// A gap between alarms that has ample room for shrinking a page.
+const LULL: Duration = Duration::from_millis(10);
+
+/// How long unused memory may wait for a lull.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 /// An action whose time has come.
 pub(crate) struct Firing {
@@ -47,6 +54,8 @@ pub(crate) struct Schedule {
     wall: Nanos,
     /// The pages that have not been rewound since the wall clock was set back.
     to_rewind: Range<usize>,
+    /// When firing first left a page sparse, if there may still be one.
+    sparse_since: Option<Nanos>,
 }
 
 impl Schedule {
@@ -114,14 +123,19 @@ impl Schedule {
     pub(crate) fn remove(&mut self, id: AlarmId) -> Option<Alarm> {
         let page = self.pages.get_mut(id.page as usize)?;
         let alarm = page.remove(id.handle)?;
-        self.len -= 1;
-        if id.page > 0 {
-            if page.has_one_vacancy() {
-                self.open.push(id.page);
-            }
-            page.shrink_if_sparse();
+        if page.is_sparse() {
+            page.shrink();
         }
+        self.count_removal(id.page);
         Some(alarm)
+    }
+
+    #[inline]
+    fn count_removal(&mut self, page: u32) {
+        self.len -= 1;
+        if page > 0 && self.pages[page as usize].has_one_vacancy() {
+            self.open.push(page);
+        }
     }
 
     /// Removes every alarm at once. The work of freeing them is left to whoever runs the iterator.
@@ -148,19 +162,40 @@ impl Schedule {
         self.first_on(ClockKind::Wall).is_some()
     }
 
-    /// Takes the action of an alarm that is due on `clock`. A periodic alarm stays, at its first
+    /// Takes the action of the [first](Self::first) alarm. A periodic alarm stays, at its first
     /// tick after `now`, and awaits its action back.
     pub(crate) fn fire(&mut self, id: AlarmId, clock: ClockKind, now: Reading) -> Firing {
         let alarm = self.get_mut(id).expect("the alarm is pending");
         let action = alarm.action.take().expect("no action is running");
         let Some(ticks) = alarm.ticks_mut() else {
-            self.remove(id);
+            let page = &mut self.pages[id.page as usize];
+            page.remove_first(clock);
+            if page.is_sparse() {
+                self.sparse_since.get_or_insert(now.monotonic);
+            }
+            self.count_removal(id.page);
             return Firing { action, missed: 0 };
         };
         let missed = ticks.advance(now.on(clock));
         let at = ticks.next();
         self.move_pending(id, Deadline { clock, at });
         Firing { action, missed }
+    }
+
+    /// Shrinks one page that firing has left sparse, and says whether it did. Pages tend to drain in
+    /// step, and shrinking them all amid a burst would make the rest of it late. So this waits for a
+    /// [`LULL`] before the `next` alarm, but for no longer than [`PATIENCE`].
+    pub(crate) fn shrink_a_page(&mut self, now: Reading, next: Option<Deadline>) -> bool {
+        let Some(since) = self.sparse_since else { return false };
+        let busy = next.is_some_and(|next| now.until(next) < nanos(LULL));
+        if busy && now.monotonic - since < nanos(PATIENCE) {
+            return false;
+        }
+        match self.pages.iter_mut().find(|page| page.is_sparse()) {
+            Some(page) => page.shrink(),
+            None => self.sparse_since = None,
+        }
+        self.sparse_since.is_some()
     }
 
     /// Takes note of what the wall clock shows. If it was set back, the periodic dates must follow,

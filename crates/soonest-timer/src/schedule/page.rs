@@ -159,16 +159,22 @@ impl Page {
         Some(alarm)
     }
 
-    /// Gives back the page's memory, if most of it is unused.
-    #[inline]
-    pub(super) fn shrink_if_sparse(&mut self) {
-        if self.alarms.len() <= self.peak / SPARSE && self.peak >= MIN_PEAK {
-            self.shrink();
+    /// Removes the first alarm of a clock. Unlike a cancel, that leaves nothing for a sweep.
+    pub(super) fn remove_first(&mut self, clock: ClockKind) -> Option<Alarm> {
+        match clock {
+            ClockKind::Monotonic => Some(self.alarms.remove_first()?.payload),
+            ClockKind::Wall => self.alarms.cancel(self.dates.remove_first()?.payload),
         }
     }
 
+    /// Whether most of its memory is unused, and should go back. That of the first page stays.
+    #[inline]
+    pub(super) fn is_sparse(&self) -> bool {
+        self.index > 0 && self.alarms.len() <= self.peak / SPARSE && self.peak >= MIN_PEAK
+    }
+
     #[cold]
-    fn shrink(&mut self) {
+    pub(super) fn shrink(&mut self) {
         self.alarms.shrink_to_fit();
         self.dates.shrink_to_fit();
         self.peak = self.alarms.len();
