@@ -11,7 +11,8 @@ use core::ops::{Index, IndexMut};
 use soonest_core::backend::{Entry, with_len};
 use soonest_core::{Event, Time};
 
-use crate::handle::{Handle, Mint};
+use crate::Handle;
+use crate::generator::HandleGenerator;
 
 const FULL: &str = "an agenda holds fewer than 2^32 events";
 
@@ -42,29 +43,26 @@ pub(crate) struct Slots<T> {
     vacant: u32,
     /// The slot of each event that was packed, sorted by handle. Some have since been removed.
     packed: Vec<(u128, u32)>,
-    mint: Mint,
-}
-
-fn sort_key(Handle { origin, serial, home }: Handle) -> u128 {
-    u128::from(origin.get()) << 64 | u128::from(serial) << 32 | u128::from(home)
+    pub(crate) generator: HandleGenerator,
 }
 
 impl<T> Slots<T> {
     pub(crate) fn new() -> Self {
-        let mint = Mint::starting_at(0);
-        Self { slots: Vec::new(), len: 0, vacant: 0, packed: Vec::new(), mint }
+        let generator = HandleGenerator::random(0);
+        Self { slots: Vec::new(), len: 0, vacant: 0, packed: Vec::new(), generator }
     }
 
-    /// Puts the events in slots 0, 1, 2 and so on. `mint` must have made none of their handles.
-    pub(crate) fn packed(events: Vec<Pending<T>>, mint: Mint) -> Self {
+    /// Puts the events in slots 0, 1, 2 and so on. `generator` must not have made any of
+    /// their handles lately.
+    pub(crate) fn packed(events: Vec<Pending<T>>, generator: HandleGenerator) -> Self {
         let len = events.len();
         let vacant = u32::try_from(len).expect(FULL);
         let mut packed: Vec<_> =
-            events.iter().map(|event| sort_key(event.handle)).zip(0..vacant).collect();
+            events.iter().map(|event| event.handle.to_bits()).zip(0..vacant).collect();
         packed.sort_unstable();
         let mut slots: Vec<_> = events.into_iter().map(Slot::Taken).collect();
         slots.shrink_to_fit();
-        Self { slots, len, vacant, packed, mint }
+        Self { slots, len, vacant, packed, generator }
     }
 
     /// Whether two of the events that were packed had the same handle.
@@ -78,10 +76,6 @@ impl<T> Slots<T> {
         self.len
     }
 
-    pub(crate) fn mint(&self) -> &Mint {
-        &self.mint
-    }
-
     /// The slot that the next [`insert`](Self::insert) takes.
     #[inline]
     pub(crate) fn next_vacant(&self) -> u32 {
@@ -91,7 +85,7 @@ impl<T> Slots<T> {
 
     #[inline]
     pub(crate) fn insert(&mut self, entry: Entry<T>) -> Handle {
-        let handle = self.mint.issue(self.vacant);
+        let handle = self.generator.issue(self.vacant);
         let taken = Slot::Taken(Pending { handle, entry });
         match self.slots.get_mut(self.vacant as usize) {
             Some(slot @ &mut Slot::Vacant { next }) => {
@@ -129,9 +123,9 @@ impl<T> Slots<T> {
     /// The slot of the handle's event, if that is still here.
     #[inline]
     pub(crate) fn find(&self, handle: Handle) -> Option<u32> {
-        if self.holds(handle.home, handle) {
-            Some(handle.home)
-        } else if self.mint.made_lately(handle) {
+        if self.holds(handle.slot, handle) {
+            Some(handle.slot)
+        } else if self.generator.made_lately(handle) {
             None
         } else {
             self.find_packed(handle)
@@ -140,7 +134,7 @@ impl<T> Slots<T> {
 
     #[cold]
     fn find_packed(&self, handle: Handle) -> Option<u32> {
-        let at = self.packed.binary_search_by_key(&sort_key(handle), |&(key, _)| key).ok()?;
+        let at = self.packed.binary_search_by_key(&handle.to_bits(), |&(key, _)| key).ok()?;
         Some(self.packed[at].1).filter(|&slot| self.holds(slot, handle))
     }
 
@@ -155,7 +149,26 @@ impl<T> Slots<T> {
     }
 
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Pending<T>> {
-        with_len(self.len, (0..self.end()).filter_map(|slot| self.get(slot)))
+        with_len(self.len, self.taken())
+    }
+
+    /// As [`iter`](Self::iter), but it cannot panic, so a loop that does nothing is optimized away.
+    pub(crate) fn taken(&self) -> impl Iterator<Item = &Pending<T>> {
+        (0..self.end()).filter_map(|slot| self.get(slot))
+    }
+
+    /// The events in these slots. They lie all over memory, so each is fetched some steps ahead.
+    #[cfg(feature = "serde")]
+    pub(crate) fn visit(&self, slots: &[u32]) -> impl ExactSizeIterator<Item = &Pending<T>> {
+        /// Enough steps of a serializer to cover a cache miss.
+        const LOOKAHEAD: usize = 16;
+
+        slots.iter().enumerate().map(move |(at, &slot)| {
+            if let Some(&ahead) = slots.get(at + LOOKAHEAD) {
+                soonest_core::backend::prefetch(&self.slots[ahead as usize]);
+            }
+            &self[slot]
+        })
     }
 
     pub(crate) fn clear(&mut self) {

@@ -2,13 +2,13 @@
 //!
 //! ```text
 //! queue      (slot 2, v0)  (slot 0, v4)  (slot 1, v7)  (slot 0, v5)
-//!                live          void          live          live
+//!                live        tombstone       live          live
 //! versions   slot 0: v5    slot 1: v7    slot 2: v0
 //! ```
 //!
 //! A ticket is live while its version is its slot's. So to cancel an event is to step its slot's
-//! version, and the queue is not searched. Void tickets leave when they reach the front, or in a
-//! sweep.
+//! version, and the queue is not searched. The old ticket stays behind as a *tombstone*, which
+//! leaves when it reaches the front, or in a sweep.
 //!
 //! Invariant: each event has one live ticket, and the first ticket is live.
 
@@ -16,7 +16,7 @@ use alloc::vec::Vec;
 
 use soonest_core::{Event, EventQueue, Priority, Refusal};
 
-/// Fewer void tickets than this are not worth a sweep.
+/// Fewer tombstones than this are not worth a sweep.
 const MIN_SWEEP: u32 = if cfg!(fuzzing) { 2 } else { 32 };
 
 /// What an [`Agenda`](crate::Agenda) keeps in its queue, in place of a payload.
@@ -37,14 +37,14 @@ impl Ticket {
 pub(crate) struct Tickets<Q> {
     queue: Q,
     versions: Vec<u32>,
-    /// Tickets voided since the last sweep. As this fits a `u32`, no version comes round again
+    /// Tombstones made since the last sweep. As this fits a `u32`, no version comes round again
     /// while a ticket still bears it.
-    voided: u32,
+    cancels: u32,
 }
 
 impl<Q: EventQueue<Payload = Ticket>> Tickets<Q> {
     pub(crate) fn new(queue: Q) -> Self {
-        Self { queue, versions: Vec::new(), voided: 0 }
+        Self { queue, versions: Vec::new(), cancels: 0 }
     }
 
     pub(crate) fn queue(&self) -> &Q {
@@ -77,20 +77,20 @@ impl<Q: EventQueue<Payload = Ticket>> Tickets<Q> {
     ) -> Result<(), Refusal<Q::Time>> {
         let payload = Ticket { slot, version: self.versions[slot as usize].wrapping_add(1) };
         self.queue.try_add(Event { time, priority, payload }).map_err(|error| error.reason)?;
-        self.void(slot, live);
+        self.cancel(slot, live);
         Ok(())
     }
 
-    /// Voids a slot's ticket, which leaves `live` live ones.
+    /// Makes a tombstone of a slot's ticket, which leaves `live` live ones.
     #[inline]
-    pub(crate) fn void(&mut self, slot: u32, live: usize) {
+    pub(crate) fn cancel(&mut self, slot: u32, live: usize) {
         let version = &mut self.versions[slot as usize];
         *version = version.wrapping_add(1);
-        self.voided += 1;
-        if self.voided >= MIN_SWEEP.max(live as u32) {
+        self.cancels += 1;
+        if self.cancels >= MIN_SWEEP.max(live as u32) {
             self.sweep();
         } else if self.first() == Some(slot) {
-            self.skip_void();
+            self.skip_tombstones();
         }
     }
 
@@ -103,14 +103,14 @@ impl<Q: EventQueue<Payload = Ticket>> Tickets<Q> {
     #[inline]
     pub(crate) fn remove_first(&mut self) -> Option<u32> {
         let slot = self.queue.remove_first()?.payload.slot;
-        if self.voided > 0 {
-            self.skip_void();
+        if self.cancels > 0 {
+            self.skip_tombstones();
         }
         Some(slot)
     }
 
     #[inline]
-    fn skip_void(&mut self) {
+    fn skip_tombstones(&mut self) {
         let versions = &self.versions;
         while self.queue.remove_first_if(|event| !event.payload.is_live(versions)).is_some() {}
     }
@@ -119,7 +119,7 @@ impl<Q: EventQueue<Payload = Ticket>> Tickets<Q> {
     fn sweep(&mut self) {
         let versions = self.versions.as_slice();
         self.queue.retain(|event| event.payload.is_live(versions));
-        self.voided = 0;
+        self.cancels = 0;
     }
 
     /// The live tickets, first to last, each with its slot as the payload.
@@ -131,7 +131,7 @@ impl<Q: EventQueue<Payload = Ticket>> Tickets<Q> {
     pub(crate) fn clear(&mut self) {
         self.queue.clear();
         self.versions.clear();
-        self.voided = 0;
+        self.cancels = 0;
     }
 
     pub(crate) fn reserve(&mut self, additional: usize) {
@@ -150,8 +150,11 @@ impl<Q: EventQueue<Payload = Ticket>> Tickets<Q> {
 
     pub(crate) fn check_invariants(&self, live: usize) {
         let first = self.queue.peek();
-        assert!(first.is_none_or(|event| event.payload.is_live(&self.versions)), "a void first");
-        assert!(self.queue.len() - live <= self.voided as usize, "void tickets are counted");
-        assert!(self.voided as usize <= self.versions.len().max(MIN_SWEEP as usize), "a sweep");
+        assert!(
+            first.is_none_or(|event| event.payload.is_live(&self.versions)),
+            "the first is live"
+        );
+        assert!(self.queue.len() - live <= self.cancels as usize, "tombstones are counted");
+        assert!(self.cancels as usize <= self.versions.len().max(MIN_SWEEP as usize), "a sweep");
     }
 }

@@ -1,14 +1,14 @@
-//! The traits that every queue has.
+//! The traits that an agenda shares with every queue.
 
 use core::fmt::{self, Debug};
 
 use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority};
 
-use crate::{Agenda, Ticket};
+use crate::{Agenda, Listener, Ticket};
 
 /// An agenda serves wherever a queue does. Events added this way have handles too, which
 /// [`entries`](Agenda::entries) tells.
-impl<T, Q: EventQueue<Payload = Ticket>> EventQueue for Agenda<T, Q> {
+impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> EventQueue for Agenda<T, Q, L> {
     type Time = Q::Time;
     type Payload = T;
 
@@ -77,14 +77,16 @@ impl<T, Q: EventQueue<Payload = Ticket> + Default> Default for Agenda<T, Q> {
     }
 }
 
-impl<T: Debug, Q: EventQueue<Payload = Ticket>> Debug for Agenda<T, Q> {
+impl<T: Debug, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Debug for Agenda<T, Q, L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.iter_in_order()).finish()
     }
 }
 
 /// Adds the events in turn, and panics as `add_with_priority` does.
-impl<T, Q: EventQueue<Payload = Ticket>> Extend<Event<T, Q::Time>> for Agenda<T, Q> {
+impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Extend<Event<T, Q::Time>>
+    for Agenda<T, Q, L>
+{
     #[track_caller]
     fn extend<I: IntoIterator<Item = Event<T, Q::Time>>>(&mut self, events: I) {
         for Event { time, priority, payload } in events {
@@ -106,7 +108,7 @@ impl<T, Q: EventQueue<Payload = Ticket> + Default> FromIterator<Event<T, Q::Time
 }
 
 /// Removes the events, first to last.
-impl<T, Q: EventQueue<Payload = Ticket>> IntoIterator for Agenda<T, Q> {
+impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> IntoIterator for Agenda<T, Q, L> {
     type Item = Event<T, Q::Time>;
     type IntoIter = IntoIter<Self>;
 

@@ -1,3 +1,5 @@
+//! Why a queue refuses an event.
+
 use core::fmt::{self, Debug};
 
 use crate::{Event, Priority, Time, TimeError};

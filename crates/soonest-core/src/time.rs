@@ -1,3 +1,5 @@
+//! The types that can say when an event is due, and the keys by which queues order them.
+
 use core::fmt::{self, Debug};
 use core::time::Duration;
 
@@ -51,13 +53,21 @@ pub trait Time: Copy + Debug {
 
     /// What a checkpoint calls this type, so that it is never loaded as another.
     ///
-    /// By default this is the type's name without its module. If you rename the type, return the
-    /// old name here, and earlier checkpoints still load.
+    /// By default this is the type's name without its module. As long as it is, a checkpoint adds
+    /// the module, so that `ms::Time` is not taken for `ns::Time`. Any other name is stored as it is.
+    ///
+    /// If you rename or move the type, return its old name or path here, and earlier checkpoints
+    /// still load. Programs that each define the type share checkpoints by returning one name, such
+    /// as `"milliseconds"`.
     fn kind() -> &'static str {
-        let name = core::any::type_name::<Self>();
-        let path = name.split('<').next().unwrap_or(name);
-        &name[path.rfind(':').map_or(0, |colon| colon + 1)..]
+        without_module(core::any::type_name::<Self>())
     }
+}
+
+/// The last part of a type's path, with any generic arguments.
+pub(crate) fn without_module(name: &str) -> &str {
+    let path = name.split('<').next().unwrap_or(name);
+    &name[path.rfind(':').map_or(0, |colon| colon + 1)..]
 }
 
 /// Why a time has no key.

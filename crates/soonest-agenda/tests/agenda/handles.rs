@@ -96,3 +96,37 @@ fn handles_hash_and_print_alike_in_every_run_of_a_program() {
 fn an_optional_handle_is_sixteen_bytes() {
     assert_eq!(size_of::<Option<soonest_agenda::Handle>>(), 16);
 }
+
+#[test]
+fn handles_sort_in_the_order_of_adding_whatever_their_slots_and_across_clones() {
+    let mut agenda = Agenda::new();
+    let mut handles = Vec::new();
+    for _ in 0..20 {
+        handles.extend([3, 1, 2].map(|time| agenda.add(time, ())));
+        agenda.remove_where(|event| event.time < 3);
+        agenda = agenda.clone();
+    }
+    assert!(handles.is_sorted_by(|a, b| a < b));
+    for handle in handles {
+        assert_eq!(soonest_agenda::Handle::from_bits(handle.to_bits()), Some(handle));
+    }
+}
+
+#[test]
+fn other_identities_and_a_clone_are_told_apart() {
+    let mut original = Agenda::new().with_identity(0);
+    let mut others = [original.clone(), Agenda::new().with_identity(1), Agenda::new()];
+    let handle = original.add(1, "original");
+    for other in &mut others {
+        assert_finds_nothing(&mut original, other.add(1, "other"));
+        assert_finds_nothing(other, handle);
+    }
+}
+
+#[test]
+#[should_panic(expected = "only an empty agenda can be given an identity")]
+fn an_agenda_with_events_takes_no_identity() {
+    let mut agenda = Agenda::new();
+    agenda.add(1, ());
+    let _ = agenda.with_identity(1);
+}

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use soonest_agenda::{Event, Refusal};
+use soonest_agenda::{Event, Handle, Listener, Refusal};
 
 use crate::{Agenda, drain};
 
@@ -48,7 +48,7 @@ fn an_event_that_is_already_due_can_be_moved() {
 #[test]
 fn a_moved_event_keeps_its_priority() {
     let mut agenda = Agenda::new();
-    agenda.add(20, "last level");
+    agenda.add(20, "ordinary");
     let urgent = agenda.add_with_priority(10, 3, "urgent");
     agenda.reschedule(urgent, 20);
     assert_eq!(agenda.remove_first(), Some(Event::with_priority(20, 3, "urgent")));
@@ -75,7 +75,7 @@ fn a_refused_move_leaves_the_event_where_it_was() {
 }
 
 #[test]
-#[should_panic(expected = "time NaN is not a number")]
+#[should_panic(expected = "cannot reschedule the event: time NaN is not a number")]
 fn moving_to_a_time_that_cannot_be_held_panics_with_the_time() {
     let mut agenda = Agenda::new();
     let handle = agenda.add(1.5, ());
@@ -123,4 +123,40 @@ fn reserving_makes_room_in_the_agenda_and_in_its_queue() {
     agenda.reserve(1_000);
     let in_queue = agenda.queue().allocated_bytes();
     assert!(in_queue >= 16_000 && agenda.allocated_bytes() >= in_queue + 100_000);
+}
+
+#[test]
+fn a_listener_hears_of_every_change_and_of_nothing_that_was_refused() {
+    struct Diary(Vec<String>);
+
+    impl Listener<f64> for Diary {
+        fn added(&mut self, handle: Handle, time: f64, _: u32) {
+            self.0.push(format!("add {handle} {time}"));
+        }
+
+        fn removed(&mut self, handle: Handle, time: f64) {
+            self.0.push(format!("remove {handle} {time}"));
+        }
+
+        fn cancelled(&mut self, handle: Handle) {
+            self.0.push(format!("cancel {handle}"));
+        }
+    }
+
+    let mut agenda = Agenda::new();
+    let early = agenda.add(1.0, ());
+    let mut agenda = agenda.with_listener(Diary(Vec::new()));
+    agenda.add(2.0, ());
+    agenda.try_add(Event::new(f64::NAN, ())).unwrap_err();
+    agenda.try_reschedule(early, f64::NAN, None).unwrap_err();
+    agenda.try_repeat_first(f64::NAN).unwrap_err();
+    agenda.reschedule(early, 3.0);
+    agenda.try_repeat_first(4.0).unwrap();
+    agenda.remove_first();
+    agenda.cancel(early);
+    agenda.clear();
+    assert_eq!(
+        agenda.listener().0.join(", "),
+        "add #0 1, add #1 2, cancel #0, add #0 3, remove #1 2, add #1 4, remove #0 3, cancel #1"
+    );
 }

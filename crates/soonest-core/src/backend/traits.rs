@@ -65,11 +65,8 @@ macro_rules! __impl_checkpoint {
                 }
             }
 
-            /// Loads a checkpoint of any backend. It serializes the payloads to verify them.
-            impl<'de, T, K: $crate::Time> Deserialize<'de> for $Queue<T, K>
-            where
-                T: Serialize + Deserialize<'de>,
-            {
+            /// Loads a checkpoint of any backend.
+            impl<'de, T: Deserialize<'de>, K: $crate::Time> Deserialize<'de> for $Queue<T, K> {
                 fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                     $crate::checkpoint::deserialize(deserializer)
                 }

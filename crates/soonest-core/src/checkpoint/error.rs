@@ -1,3 +1,5 @@
+//! Why a checkpoint is refused.
+
 use alloc::string::{String, ToString};
 use core::fmt::{self, Debug};
 
@@ -12,7 +14,7 @@ use crate::AddError;
 pub enum CheckpointError {
     /// It has this version of the format, which this release cannot read.
     UnknownVersion(u32),
-    /// It has another type of time. Both are named as [`Time::kind`](crate::Time::kind) does.
+    /// It has another type of time. [`Time::kind`](crate::Time::kind) says how types are named.
     OtherTime {
         /// The type in the checkpoint.
         saved: String,
@@ -21,13 +23,14 @@ pub enum CheckpointError {
     },
     /// It is not as it was written, and this is what shows it.
     Damaged(&'static str),
-    /// Its payloads were read as other values than were saved. It is damaged, or their type has
-    /// changed; for that, see [`trust_payloads`](super::Checkpoint::trust_payloads).
-    PayloadsDiffer,
-    /// An agenda saved it, and a queue would lose the handles.
-    OfAnAgenda,
-    /// A queue saved it, so it has no handles for an agenda to honour.
-    OfAQueue,
+    /// Another kind of collection saved it, and what that keeps beside the events would be lost or
+    /// missing.
+    OtherCollection {
+        /// The kind that saved it, such as `"queue"`.
+        saved: String,
+        /// The kind that was to load it.
+        wanted: &'static str,
+    },
     /// The queue cannot hold one of its events, for this reason.
     Refused(String),
 }
@@ -43,17 +46,15 @@ impl fmt::Display for CheckpointError {
         f.write_str("the checkpoint ")?;
         match self {
             Self::UnknownVersion(version) => {
-                write!(f, "has the unknown version {version}; this release reads version {VERSION}")
+                write!(f, "has the unknown version {version}; this release reads up to {VERSION}")
             }
             Self::OtherTime { saved, wanted } => {
                 write!(f, "has times of type {saved:?}, not {wanted:?}")
             }
             Self::Damaged(sign) => write!(f, "is damaged: {sign}"),
-            Self::PayloadsDiffer => f.write_str(
-                "is damaged, or the payloads' type has changed: they differ from those saved",
-            ),
-            Self::OfAnAgenda => f.write_str("is of an agenda, not of a queue"),
-            Self::OfAQueue => f.write_str("is of a queue, not of an agenda"),
+            Self::OtherCollection { saved, wanted } => {
+                write!(f, "is of a collection of kind {saved:?}, not {wanted:?}")
+            }
             Self::Refused(reason) => write!(f, "has an event that the queue refuses: {reason}"),
         }
     }

@@ -1,33 +1,43 @@
-//! A damaged checkpoint gives an error, and never a panic or a wrong queue.
+//! A damaged checkpoint gives an error, and never a panic or a wrong time.
 
-use soonest_core::checkpoint::CheckpointError::{Damaged, PayloadsDiffer};
-use soonest_core::checkpoint::{Checkpoint, CheckpointError, serialize_events};
-use soonest_core::{Event, Time};
+use std::iter;
+
+use serde_json::Value;
+use soonest_core::backend::Entry;
+use soonest_core::checkpoint::CheckpointError::Damaged;
+use soonest_core::checkpoint::layer::{self, Layer};
+use soonest_core::checkpoint::{Checkpoint, CheckpointError};
+use soonest_core::{Event, EventQueue, Time};
 use soonest_heap::HeapQueue;
 
-use crate::{Hour, Message, events, sample};
+use crate::{Hour, Message, SAMPLES, sample};
 
 type Queue = HeapQueue<Message, f64>;
 
+/// The events without their payloads, for which only the checksum of a file can vouch.
+fn schedule(queue: &Queue) -> Vec<Event<(), f64>> {
+    queue.iter_in_order().map(|event| event.map(drop)).collect()
+}
+
 /// Changes each byte to each other value, drops it, and doubles it.
 fn assert_no_damage_passes(whole: &[u8], load: impl Fn(&[u8]) -> Option<Queue>) {
-    let expected = events(&load(whole).unwrap());
+    let expected = schedule(&load(whole).unwrap());
     for (at, &byte) in whole.iter().enumerate() {
         for replacement in (0..=255).map(|other| vec![other]).chain([vec![], vec![byte; 2]]) {
             let damaged = [&whole[..at], &replacement, &whole[at + 1..]].concat();
             if let Some(queue) = load(&damaged) {
-                assert_eq!(events(&queue), expected, "byte {at} became {replacement:?}");
+                assert_eq!(schedule(&queue), expected, "byte {at} became {replacement:?}");
             }
         }
     }
 }
 
 #[test]
-fn no_damage_to_one_byte_gives_a_wrong_queue() {
-    let json = serde_json::to_vec(&sample()).unwrap();
-    assert_no_damage_passes(&json, |bytes| serde_json::from_slice(bytes).ok());
-    let binary = postcard::to_allocvec(&sample()).unwrap();
-    assert_no_damage_passes(&binary, |bytes| postcard::from_bytes(bytes).ok());
+fn no_damage_to_one_byte_gives_a_wrong_time_or_priority() {
+    for (json, binary) in SAMPLES {
+        assert_no_damage_passes(json.as_bytes(), |bytes| serde_json::from_slice(bytes).ok());
+        assert_no_damage_passes(binary, |bytes| postcard::from_bytes(bytes).ok());
+    }
 }
 
 #[test]
@@ -50,7 +60,7 @@ fn a_count_of_events_that_no_memory_holds_allocates_nothing_for_them() {
     assert_eq!(error, postcard::Error::DeserializeUnexpectedEnd);
 }
 
-fn error_after(edit: impl FnOnce(&mut Vec<serde_json::Value>)) -> CheckpointError {
+fn error_after(edit: impl FnOnce(&mut Vec<Value>)) -> CheckpointError {
     let mut json = serde_json::to_value(sample()).unwrap();
     edit(json["events"].as_array_mut().unwrap());
     serde_json::from_value::<Checkpoint<Message>>(json).unwrap().restore(Queue::new()).unwrap_err()
@@ -62,34 +72,21 @@ fn lost_repeated_and_swapped_events_are_noticed() {
     assert_eq!(error_after(|events| drop(events.pop())), mismatch);
     assert_eq!(error_after(|events| events.insert(0, events[0].clone())), mismatch);
     assert_eq!(error_after(|events| events.swap(0, 1)), mismatch);
-    assert_eq!(error_after(|ties| ties.swap(2, 3)), PayloadsDiffer);
 }
 
-/// Has the name of `K`, and any key at all.
-#[derive(Clone, Copy, Debug)]
-struct Posing<K>(u64, std::marker::PhantomData<K>);
-
-impl<K: Time> Time for Posing<K> {
-    const MAX: Self = Self(u64::MAX, std::marker::PhantomData);
-
-    fn to_key(self) -> Result<u64, soonest_core::TimeError> {
-        Ok(self.0)
-    }
-
-    fn from_key(key: u64) -> Self {
-        Self(key, std::marker::PhantomData)
-    }
-
-    fn kind() -> &'static str {
-        K::kind()
-    }
+#[test]
+fn a_key_that_was_rounded_to_a_double_is_noticed() {
+    let round = |key: &mut Value| *key = (key.as_f64().unwrap() as u64).into();
+    let error = error_after(|events| round(&mut events[1][0]));
+    assert_eq!(error, Damaged("its checksum does not match"));
 }
 
 /// The error for a checkpoint of these keys, whose checksum is right.
 fn error_for_keys<K: Time>(keys: &[u64]) -> CheckpointError {
-    let events = keys.iter().map(|&key| Event::new(Posing::<K>::from_key(key), ()));
-    let json = serialize_events(events, None, serde_json::value::Serializer).unwrap();
-    let checkpoint: Checkpoint<()> = serde_json::from_value(json).unwrap();
+    let entries = || keys.iter().map(|&key| Entry { key, priority: 0, payload: () });
+    let layer = Layer { name: "queue".into(), state: Vec::new(), labels: iter::empty };
+    let json = layer::write::<K, _, _, _, _>(entries, layer, serde_json::value::Serializer);
+    let checkpoint: Checkpoint<()> = serde_json::from_value(json.unwrap()).unwrap();
     checkpoint.restore(HeapQueue::<(), K>::new()).unwrap_err()
 }
 

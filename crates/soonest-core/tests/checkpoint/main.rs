@@ -2,6 +2,7 @@
 
 mod damage;
 mod payloads;
+mod time_names;
 
 use std::fmt::Debug;
 use std::time::Duration;
@@ -30,6 +31,12 @@ fn sample() -> HeapQueue<Message, f64> {
         Event::new(-1.0, Message::Move { node: 9, by: None }),
     ])
 }
+
+/// The sample as each version of the format stored it, in JSON and in postcard.
+const SAMPLES: [(&str, &[u8]); 2] = [
+    (include_str!("version-1.json"), include_bytes!("version-1.postcard")),
+    (include_str!("version-2.json"), include_bytes!("version-2.postcard")),
+];
 
 fn events<Q: EventQueue<Payload: Clone>>(queue: &Q) -> Vec<Event<Q::Payload, Q::Time>> {
     queue.iter_in_order().map(Event::cloned).collect()
@@ -87,20 +94,24 @@ fn an_empty_queue_survives() {
 }
 
 #[test]
-fn files_of_version_1_load() {
-    let json = serde_json::from_str(include_str!("version-1.json")).unwrap();
-    let binary = postcard::from_bytes(include_bytes!("version-1.postcard")).unwrap();
-    for loaded in [json, binary] {
-        assert_eq!(events::<HeapQueue<Message, f64>>(&loaded), events(&sample()));
+fn files_of_every_version_load() {
+    for (json, binary) in SAMPLES {
+        let sorted_by_name = serde_json::from_str::<serde_json::Value>(json).unwrap();
+        for loaded in [
+            serde_json::from_str(json).unwrap(),
+            serde_json::from_value(sorted_by_name).unwrap(),
+            postcard::from_bytes(binary).unwrap(),
+        ] {
+            assert_eq!(events::<HeapQueue<Message, f64>>(&loaded), events(&sample()));
+        }
     }
 }
 
 #[test]
-fn json_loads_with_its_fields_in_any_order() {
-    let sorted_by_name = serde_json::to_value(sample()).unwrap().to_string();
-    assert!(sorted_by_name.starts_with(r#"{"checksum""#));
-    let loaded: HeapQueue<Message, f64> = serde_json::from_str(&sorted_by_name).unwrap();
-    assert_eq!(events(&loaded), events(&sample()));
+fn what_is_written_is_the_last_sample() {
+    let [.., (json, binary)] = SAMPLES;
+    assert_eq!(serde_json::to_string(&sample()).unwrap(), json.trim_end());
+    assert_eq!(postcard::to_allocvec(&sample()).unwrap(), binary);
 }
 
 fn json_error<Q: DeserializeOwned + Debug>(json: &str) -> String {
@@ -114,18 +125,21 @@ fn another_type_of_time_is_named() {
 
     let checkpoint: Checkpoint<Message> = through_postcard(&sample()).unwrap();
     let error = checkpoint.restore(HeapQueue::<_, Hour>::new()).unwrap_err();
-    assert_eq!(error, CheckpointError::OtherTime { saved: "f64".into(), wanted: "Hour" });
+    assert_eq!(
+        error,
+        CheckpointError::OtherTime { saved: "f64".into(), wanted: "checkpoint::Hour" }
+    );
 }
 
 #[test]
 fn an_unknown_version_is_named_whatever_follows_it() {
-    for json in [r#"{"version":2,"events":"new","more":{}}"#, r#"[2,"new",{}]"#] {
+    for json in [r#"{"version":3,"events":"new","more":{}}"#, r#"[3,"new",{}]"#] {
         let error = json_error::<HeapQueue<u8>>(json);
-        assert!(error.starts_with("the checkpoint has the unknown version 2;"), "{error}");
+        assert!(error.starts_with("the checkpoint has the unknown version 3;"), "{error}");
     }
-    let checkpoint: Checkpoint<u8> = postcard::from_bytes(&[2, 0xFF]).unwrap();
+    let checkpoint: Checkpoint<u8> = postcard::from_bytes(&[3, 0xFF]).unwrap();
     let error = checkpoint.restore(HeapQueue::<u8>::new()).unwrap_err();
-    assert_eq!(error, CheckpointError::UnknownVersion(2));
+    assert_eq!(error, CheckpointError::UnknownVersion(3));
 }
 
 #[test]

@@ -1,0 +1,755 @@
+//! The agenda's methods. They keep the events in [`Slots`] and their order in [`Tickets`] in step.
+
+use alloc::vec::Vec;
+use core::fmt::Display;
+
+use soonest_core::backend::{Entry, is_due, with_len};
+use soonest_core::{AddError, Event, EventQueue, Priority, Time};
+
+use crate::generator::HandleGenerator;
+use crate::slots::{Pending, Slots};
+use crate::tickets::Tickets;
+use crate::{Handle, Listener, Ticket};
+
+/// An event queue whose events can be cancelled and rescheduled.
+///
+/// The order is that of every [`EventQueue`]: time, then priority, then the order of adding. The
+/// payloads stay in the agenda, and the queue `Q` orders [`Ticket`]s that stand for them. Memory
+/// follows the peak number of pending events, however many are cancelled.
+///
+/// The [`Listener`] `L` is told of each change. By default there is none.
+///
+/// # Costs
+///
+/// The backend is `Q`. A cancelled or moved event leaves a *tombstone* in it. A call that takes away
+/// the first event also removes all the tombstones right behind it, and a cancel or a move sweeps
+/// the whole backend once there have been as many of those as there are events. So one call can take
+/// O(n) steps on any backend, though each tombstone is paid for only once.
+///
+/// # Example
+///
+/// ```
+/// use soonest_agenda::{Agenda, Ticket};
+/// use soonest_heap::HeapQueue;
+///
+/// let mut agenda = Agenda::<&str, HeapQueue<Ticket>>::new();
+/// let timeout = agenda.add(30, "timeout");
+/// let reply = agenda.add(40, "reply");
+///
+/// assert!(agenda.reschedule(reply, 20));
+/// assert_eq!(agenda.remove_first().unwrap().payload, "reply");
+/// assert_eq!(agenda.cancel(timeout), Some("timeout"));
+/// assert_eq!(agenda.cancel(timeout), None);
+/// ```
+#[derive(Clone)]
+pub struct Agenda<T, Q, L = ()> {
+    pub(crate) slots: Slots<T>,
+    pub(crate) tickets: Tickets<Q>,
+    listener: L,
+}
+
+impl<T, Q: EventQueue<Payload = Ticket>> Agenda<T, Q> {
+    /// An empty agenda. It allocates nothing, if a new queue does not.
+    ///
+    /// ```
+    /// # type Agenda<T> = soonest_agenda::Agenda<T, soonest_heap::HeapQueue<soonest_agenda::Ticket>>;
+    /// let agenda = Agenda::<&str>::new();
+    /// assert_eq!(agenda.allocated_bytes(), 0);
+    /// ```
+    pub fn new() -> Self
+    where
+        Q: Default,
+    {
+        Self::with_queue(Q::default())
+    }
+
+    /// An empty agenda over the given queue, such as one chosen at run time.
+    ///
+    /// ```
+    /// # use soonest_agenda::Agenda;
+    /// # use soonest_heap::HeapQueue;
+    /// let mut agenda = Agenda::with_queue(HeapQueue::new());
+    /// agenda.add(0.5, "arrival");
+    /// assert_eq!(agenda.first_time(), Some(0.5));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the queue is not empty.
+    #[track_caller]
+    pub fn with_queue(queue: Q) -> Self {
+        assert!(queue.is_empty(), "an agenda needs an empty queue");
+        Self { slots: Slots::new(), tickets: Tickets::new(queue), listener: () }
+    }
+
+    /// Has `listener` told of each change from now on. It first hears of the pending events, in
+    /// order, as if they were being added.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// # struct Adds(usize);
+    /// # impl soonest_agenda::Listener<u64> for Adds {
+    /// #     fn added(&mut self, _: soonest_agenda::Handle, _: u64, _: u32) { self.0 += 1 }
+    /// # }
+    /// agenda.add(30, "timeout");
+    /// let mut agenda = agenda.with_listener(Adds(0));
+    /// agenda.add(40, "reply");
+    /// assert_eq!(agenda.listener().0, 2);
+    /// ```
+    pub fn with_listener<L: Listener<Q::Time>>(self, mut listener: L) -> Agenda<T, Q, L> {
+        for (handle, event) in self.entries_in_order() {
+            listener.added(handle, event.time, event.priority);
+        }
+        Agenda { slots: self.slots, tickets: self.tickets, listener }
+    }
+}
+
+impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
+    /// Makes the handles follow from `identity` instead of from chance, so that equal runs make equal
+    /// handles and save equal bytes. That lasts through clones and checkpoints.
+    ///
+    /// Agendas of one identity may take each other's handles for their own. So may two clones, or
+    /// two loads, of such an agenda in the same state.
+    ///
+    /// ```
+    /// # type Agenda<T> = soonest_agenda::Agenda<T, soonest_heap::HeapQueue<soonest_agenda::Ticket>>;
+    /// let run = || Agenda::new().with_identity(7).add(30, "timeout");
+    /// assert_eq!(run(), run());
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the agenda is not empty.
+    #[must_use]
+    #[track_caller]
+    pub fn with_identity(mut self, identity: u64) -> Self {
+        assert!(self.is_empty(), "only an empty agenda can be given an identity");
+        self.slots.generator =
+            HandleGenerator::with_identity(identity, self.slots.generator.serial);
+        self
+    }
+
+    /// The listener.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// # struct Adds(usize);
+    /// # impl soonest_agenda::Listener<u64> for Adds {
+    /// #     fn added(&mut self, _: soonest_agenda::Handle, _: u64, _: u32) { self.0 += 1 }
+    /// # }
+    /// assert_eq!(agenda.with_listener(Adds(5)).listener().0, 5);
+    /// ```
+    pub fn listener(&self) -> &L {
+        &self.listener
+    }
+
+    /// The listener, to change.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// # struct Adds(usize);
+    /// # impl soonest_agenda::Listener<u64> for Adds {
+    /// #     fn added(&mut self, _: soonest_agenda::Handle, _: u64, _: u32) { self.0 += 1 }
+    /// # }
+    /// let mut agenda = agenda.with_listener(Adds(5));
+    /// agenda.listener_mut().0 = 0;
+    /// assert_eq!(agenda.listener().0, 0);
+    /// ```
+    pub fn listener_mut(&mut self) -> &mut L {
+        &mut self.listener
+    }
+
+    /// Parts the agenda from its listener. The events and their handles stay as they are.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// # struct Adds(usize);
+    /// # impl soonest_agenda::Listener<u64> for Adds {
+    /// #     fn added(&mut self, _: soonest_agenda::Handle, _: u64, _: u32) { self.0 += 1 }
+    /// # }
+    /// let mut agenda = agenda.with_listener(Adds(0));
+    /// let timeout = agenda.add(30, "timeout");
+    /// let (agenda, Adds(count)) = agenda.take_listener();
+    /// assert_eq!((agenda.contains(timeout), count), (true, 1));
+    /// ```
+    pub fn take_listener(self) -> (Agenda<T, Q>, L) {
+        (Agenda { slots: self.slots, tickets: self.tickets, listener: () }, self.listener)
+    }
+
+    /// The queue underneath. It may hold tombstones.
+    ///
+    /// ```
+    /// # use soonest_agenda::EventQueue;
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let timeout = agenda.add(30, "timeout");
+    /// agenda.reschedule(timeout, 20);
+    /// assert_eq!((agenda.len(), agenda.queue().len()), (1, 2));
+    /// ```
+    pub fn queue(&self) -> &Q {
+        self.tickets.queue()
+    }
+
+    /// The number of pending events. O(1).
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.add(40, "reply");
+    /// agenda.add(30, "timeout");
+    /// assert_eq!(agenda.len(), 2);
+    /// ```
+    #[doc(alias = "size")]
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Whether no event is pending. O(1).
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let timeout = agenda.add(30, "timeout");
+    /// agenda.cancel(timeout);
+    /// assert!(agenda.is_empty());
+    /// ```
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The latest time that the queue can hold.
+    ///
+    /// ```
+    /// # type Agenda<T> = soonest_agenda::Agenda<T, soonest_heap::HeapQueue<soonest_agenda::Ticket>>;
+    /// assert_eq!(Agenda::<&str>::new().max_time(), u64::MAX);
+    /// ```
+    #[inline]
+    pub fn max_time(&self) -> Q::Time {
+        self.queue().max_time()
+    }
+
+    /// The number of the lowest priority, which [`add`](Self::add) uses.
+    ///
+    /// ```
+    /// # type Agenda<T> = soonest_agenda::Agenda<T, soonest_heap::HeapQueue<soonest_agenda::Ticket>>;
+    /// assert_eq!(Agenda::<&str>::new().max_priority(), u32::MAX);
+    /// ```
+    #[inline]
+    pub fn max_priority(&self) -> Priority {
+        self.queue().max_priority()
+    }
+
+    /// Adds an event at the lowest priority, so after all others of its time. Costs one add on the
+    /// backend.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let timeout = agenda.add(30, "timeout");
+    /// assert!(agenda.contains(timeout));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the queue cannot hold the time. [`try_add`](Self::try_add) returns an error instead.
+    #[inline]
+    #[track_caller]
+    pub fn add(&mut self, time: Q::Time, payload: T) -> Handle {
+        self.add_with_priority(time, self.max_priority(), payload)
+    }
+
+    /// Adds an event, after all others of its time and priority. Costs one add on the backend.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.add(30, "timeout");
+    /// let reply = agenda.add_with_priority(30, 0, "reply");
+    /// assert_eq!(agenda.first_handle(), Some(reply));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the queue cannot hold the time or the priority. [`try_add`](Self::try_add) returns an
+    /// error instead.
+    #[inline]
+    #[track_caller]
+    pub fn add_with_priority(&mut self, time: Q::Time, priority: Priority, payload: T) -> Handle {
+        match self.try_add(Event { time, priority, payload }) {
+            Ok(handle) => handle,
+            Err(error) => error.panic(),
+        }
+    }
+
+    /// Adds an event, after all others of its time and priority. Costs one add on the backend.
+    ///
+    /// ```
+    /// # use soonest_agenda::Event;
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_, f64>>::new();
+    /// let refused = agenda.try_add(Event::new(f64::NAN, "reply")).unwrap_err();
+    /// assert_eq!(refused.event.payload, "reply");
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the queue cannot hold its time or priority. The agenda is unchanged, and the error gives
+    /// the event back.
+    ///
+    /// # Panics
+    ///
+    /// If 2^32 - 1 events are pending.
+    #[inline]
+    pub fn try_add(&mut self, event: Event<T, Q::Time>) -> Result<Handle, AddError<T, Q::Time>> {
+        let Event { time, priority, .. } = event;
+        let entry = Entry::from_event(event)?;
+        if let Err(reason) = self.tickets.issue(self.slots.next_vacant(), time, priority) {
+            return Err(AddError { event: entry.into_event(), reason });
+        }
+        let handle = self.slots.insert(entry);
+        self.listener.added(handle, time, priority);
+        Ok(handle)
+    }
+
+    /// Cancels an event and gives back its payload, or `None` if it is not pending. Costs at most
+    /// one remove on the backend, [amortized](Self#costs).
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let timeout = agenda.add(30, "timeout");
+    /// assert_eq!(agenda.cancel(timeout), Some("timeout"));
+    /// assert_eq!(agenda.cancel(timeout), None);
+    /// ```
+    #[inline]
+    pub fn cancel(&mut self, handle: Handle) -> Option<T> {
+        self.remove(handle).map(|event| event.payload)
+    }
+
+    /// As [`cancel`](Self::cancel), but gives back the whole event.
+    ///
+    /// ```
+    /// # use soonest_agenda::Event;
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let timeout = agenda.add(30, "timeout");
+    /// assert_eq!(agenda.remove(timeout), Some(Event::new(30, "timeout")));
+    /// ```
+    #[inline]
+    pub fn remove(&mut self, handle: Handle) -> Option<Event<T, Q::Time>> {
+        let slot = self.slots.find(handle)?;
+        Some(self.cancel_slot(slot))
+    }
+
+    #[inline]
+    fn cancel_slot(&mut self, slot: u32) -> Event<T, Q::Time> {
+        let event = self.slots.remove(slot);
+        self.tickets.cancel(slot, self.slots.len());
+        self.listener.cancelled(event.handle);
+        event.entry.into_event()
+    }
+
+    /// Moves an event to `time`, and says whether it was pending. It keeps its handle and its
+    /// priority, and goes last among its new ties, even if the time is the same. Costs a cancel and
+    /// an add.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let timeout = agenda.add(30, "timeout");
+    /// assert!(agenda.reschedule(timeout, 45));
+    /// assert_eq!(agenda.first_time(), Some(45));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the event is pending and the queue cannot hold the time.
+    /// [`try_reschedule`](Self::try_reschedule) returns an error instead.
+    #[inline]
+    #[track_caller]
+    pub fn reschedule(&mut self, handle: Handle, time: Q::Time) -> bool {
+        match self.try_reschedule(handle, time, None) {
+            Ok(pending) => pending,
+            Err(error) => cannot_reschedule(&error),
+        }
+    }
+
+    /// As [`reschedule`](Self::reschedule), and gives the event a new priority, if there is one.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_, f64>>::new();
+    /// let timeout = agenda.add(3.0, "timeout");
+    /// assert_eq!(agenda.try_reschedule(timeout, 4.5, Some(0)), Ok(true));
+    /// assert!(agenda.try_reschedule(timeout, f64::NAN, None).is_err());
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the event is pending and the queue cannot hold the time or the priority. The event stays
+    /// where it was.
+    #[inline]
+    pub fn try_reschedule(
+        &mut self,
+        handle: Handle,
+        time: Q::Time,
+        priority: Option<Priority>,
+    ) -> Result<bool, AddError<(), Q::Time>> {
+        let Some(slot) = self.slots.find(handle) else { return Ok(false) };
+        let priority = self.move_slot(slot, time, priority)?;
+        self.listener.rescheduled(handle, time, priority);
+        Ok(true)
+    }
+
+    /// Removes the first event and adds it again at `time`, under the same handle, as an event that
+    /// repeats needs. Says whether there was one. Costs what a reschedule does.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let tick = agenda.add(10, "tick");
+    /// assert_eq!(agenda.try_repeat_first(20), Ok(true));
+    /// assert_eq!(agenda.get(tick).unwrap().time, 20);
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the queue cannot hold the time. The event stays first.
+    pub fn try_repeat_first(&mut self, time: Q::Time) -> Result<bool, AddError<(), Q::Time>> {
+        let Some(slot) = self.tickets.first() else { return Ok(false) };
+        let (handle, Event { time: was_due, .. }) = self.slots[slot].as_pair();
+        let priority = self.move_slot(slot, time, None)?;
+        self.listener.removed(handle, was_due);
+        self.listener.added(handle, time, priority);
+        Ok(true)
+    }
+
+    /// Moves the event in a slot, and returns the priority that it now has.
+    #[inline]
+    fn move_slot(
+        &mut self,
+        slot: u32,
+        time: Q::Time,
+        priority: Option<Priority>,
+    ) -> Result<Priority, AddError<(), Q::Time>> {
+        let live = self.len();
+        let entry = &mut self.slots[slot].entry;
+        let event = Event::with_priority(time, priority.unwrap_or(entry.priority), ());
+        let Entry { key, priority, .. } = Entry::from_event(event)?;
+        let replaced = self.tickets.replace(slot, time, priority, live);
+        replaced.map_err(|reason| AddError { event, reason })?;
+        (entry.key, entry.priority) = (key, priority);
+        Ok(priority)
+    }
+
+    /// Whether the handle's event is pending. O(1).
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let timeout = agenda.add(30, "timeout");
+    /// assert!(agenda.contains(timeout));
+    /// agenda.remove_first();
+    /// assert!(!agenda.contains(timeout));
+    /// ```
+    #[inline]
+    pub fn contains(&self, handle: Handle) -> bool {
+        self.slots.find(handle).is_some()
+    }
+
+    /// The handle's event, if it is pending. O(1).
+    ///
+    /// ```
+    /// # use soonest_agenda::Event;
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let timeout = agenda.add(30, "timeout");
+    /// assert_eq!(agenda.get(timeout), Some(Event::new(30, &"timeout")));
+    /// ```
+    #[inline]
+    pub fn get(&self, handle: Handle) -> Option<Event<&T, Q::Time>> {
+        Some(self.slots[self.slots.find(handle)?].entry.as_event())
+    }
+
+    /// The handle's event, if it is pending, with a payload that can be changed. O(1).
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let timeout = agenda.add(30, "timeout");
+    /// *agenda.get_mut(timeout).unwrap().payload = "retry";
+    /// assert_eq!(agenda.cancel(timeout), Some("retry"));
+    /// ```
+    #[inline]
+    pub fn get_mut(&mut self, handle: Handle) -> Option<Event<&mut T, Q::Time>> {
+        let slot = self.slots.find(handle)?;
+        let Entry { key, priority, ref mut payload } = self.slots[slot].entry;
+        Some(Entry { key, priority, payload }.into_event())
+    }
+
+    /// The first event, left in the agenda. O(1).
+    ///
+    /// ```
+    /// # use soonest_agenda::Event;
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.add(40, "reply");
+    /// agenda.add(30, "timeout");
+    /// assert_eq!(agenda.peek(), Some(Event::new(30, &"timeout")));
+    /// ```
+    #[inline]
+    pub fn peek(&self) -> Option<Event<&T, Q::Time>> {
+        Some(self.slots[self.tickets.first()?].entry.as_event())
+    }
+
+    /// The time of the first event. O(1).
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.add(40, "reply");
+    /// agenda.add(30, "timeout");
+    /// assert_eq!(agenda.first_time(), Some(30));
+    /// ```
+    #[inline]
+    pub fn first_time(&self) -> Option<Q::Time> {
+        self.queue().first_time()
+    }
+
+    /// The handle of the first event. O(1).
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let timeout = agenda.add(30, "timeout");
+    /// assert_eq!(agenda.first_handle(), Some(timeout));
+    /// ```
+    #[inline]
+    pub fn first_handle(&self) -> Option<Handle> {
+        Some(self.slots[self.tickets.first()?].handle)
+    }
+
+    /// Removes the first event. Costs one remove on the backend, [amortized](Self#costs).
+    ///
+    /// ```
+    /// # use soonest_agenda::Event;
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.add(40, "reply");
+    /// agenda.add(30, "timeout");
+    /// assert_eq!(agenda.remove_first(), Some(Event::new(30, "timeout")));
+    /// ```
+    #[doc(alias = "pop")]
+    #[inline]
+    pub fn remove_first(&mut self) -> Option<Event<T, Q::Time>> {
+        self.remove_first_entry().map(|(_, event)| event)
+    }
+
+    /// As [`remove_first`](Self::remove_first), and tells the handle that the event had.
+    ///
+    /// ```
+    /// # use soonest_agenda::Event;
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let timeout = agenda.add(30, "timeout");
+    /// assert_eq!(agenda.remove_first_entry(), Some((timeout, Event::new(30, "timeout"))));
+    /// ```
+    #[inline]
+    pub fn remove_first_entry(&mut self) -> Option<(Handle, Event<T, Q::Time>)> {
+        let Pending { handle, entry } = self.slots.remove(self.tickets.remove_first()?);
+        let event = entry.into_event();
+        self.listener.removed(handle, event.time);
+        Some((handle, event))
+    }
+
+    /// As [`remove_first`](Self::remove_first), but only if `wanted` is true of the event.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.add(40, "reply");
+    /// agenda.add(30, "timeout");
+    /// assert_eq!(agenda.remove_first_if(|event| *event.payload == "reply"), None);
+    /// ```
+    #[inline]
+    pub fn remove_first_if(
+        &mut self,
+        wanted: impl FnOnce(Event<&T, Q::Time>) -> bool,
+    ) -> Option<Event<T, Q::Time>> {
+        if wanted(self.peek()?) { self.remove_first() } else { None }
+    }
+
+    /// As [`remove_first`](Self::remove_first), but only if the event's time is `now` or earlier.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.add(40, "reply");
+    /// agenda.add(30, "timeout");
+    /// assert_eq!(agenda.remove_due(35).unwrap().payload, "timeout");
+    /// assert_eq!(agenda.remove_due(35), None);
+    /// ```
+    #[inline]
+    pub fn remove_due(&mut self, now: Q::Time) -> Option<Event<T, Q::Time>> {
+        if is_due(self.first_time()?, now) { self.remove_first() } else { None }
+    }
+
+    /// Cancels the events of which `wanted` is true, and returns them in order. If `wanted` panics,
+    /// none is cancelled. O(n log n).
+    ///
+    /// ```
+    /// # use soonest_agenda::Event;
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.add(40, "reply");
+    /// agenda.add(30, "timeout");
+    /// assert_eq!(agenda.remove_where(|event| event.time > 35), [Event::new(40, "reply")]);
+    /// ```
+    #[doc(alias = "extract_if")]
+    pub fn remove_where(
+        &mut self,
+        mut wanted: impl FnMut(Event<&T, Q::Time>) -> bool,
+    ) -> Vec<Event<T, Q::Time>> {
+        let slots = self.tickets.in_order().map(|ticket| ticket.payload);
+        let slots: Vec<_> =
+            slots.filter(|&slot| wanted(self.slots[slot].entry.as_event())).collect();
+        // Last to first, so that the queue need not find a new first event after each.
+        let mut events: Vec<_> = slots.iter().rev().map(|&slot| self.cancel_slot(slot)).collect();
+        events.reverse();
+        events
+    }
+
+    /// Cancels the events for which `keep` is false. It sees each once, in any order. Linear in the
+    /// peak number of events, plus a cancel for each that goes.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.add(40, "reply");
+    /// agenda.add(30, "timeout");
+    /// agenda.retain(|event| *event.payload != "timeout");
+    /// assert_eq!(agenda.first_time(), Some(40));
+    /// ```
+    pub fn retain(&mut self, mut keep: impl FnMut(Event<&T, Q::Time>) -> bool) {
+        for slot in 0..self.slots.end() {
+            if self.slots.get(slot).is_some_and(|event| !keep(event.entry.as_event())) {
+                self.cancel_slot(slot);
+            }
+        }
+    }
+
+    /// Cancels every event. The memory is kept for later ones. Linear in the peak number of events.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let timeout = agenda.add(30, "timeout");
+    /// agenda.clear();
+    /// assert!(!agenda.contains(timeout));
+    /// ```
+    pub fn clear(&mut self) {
+        self.slots.taken().for_each(|event| self.listener.cancelled(event.handle));
+        self.tickets.clear();
+        self.slots.clear();
+    }
+
+    /// The events in any order. Linear in the peak number of events.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.add(40, "reply");
+    /// agenda.add(30, "timeout");
+    /// assert_eq!(agenda.iter().map(|event| event.time).max(), Some(40));
+    /// ```
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, Q::Time>> {
+        self.entries().map(|(_, event)| event)
+    }
+
+    /// The events in the order in which they would be removed. O(n log n).
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.add(40, "reply");
+    /// agenda.add(30, "timeout");
+    /// assert!(agenda.iter_in_order().map(|event| event.time).eq([30, 40]));
+    /// ```
+    pub fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, Q::Time>> {
+        self.entries_in_order().map(|(_, event)| event)
+    }
+
+    /// As [`iter`](Self::iter), with each event's handle.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.add(40, "reply");
+    /// agenda.add(30, "timeout");
+    /// assert!(agenda.entries().all(|(handle, event)| agenda.get(handle) == Some(event)));
+    /// ```
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = (Handle, Event<&T, Q::Time>)> {
+        self.slots.iter().map(Pending::as_pair)
+    }
+
+    /// As [`iter_in_order`](Self::iter_in_order), with each event's handle.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// let reply = agenda.add(40, "reply");
+    /// let timeout = agenda.add(30, "timeout");
+    /// assert!(agenda.entries_in_order().map(|(handle, _)| handle).eq([timeout, reply]));
+    /// ```
+    pub fn entries_in_order(&self) -> impl ExactSizeIterator<Item = (Handle, Event<&T, Q::Time>)> {
+        let tickets = with_len(self.len(), self.tickets.in_order());
+        tickets.map(|ticket| self.slots[ticket.payload].as_pair())
+    }
+
+    /// Makes room for `additional` more events.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.reserve(1000);
+    /// assert!(agenda.allocated_bytes() >= 1000 * size_of::<&str>());
+    /// ```
+    pub fn reserve(&mut self, additional: usize) {
+        self.slots.reserve(additional);
+        self.tickets.reserve(additional);
+    }
+
+    /// Gives back the memory that the pending events do not need. O(n log n).
+    ///
+    /// Their handles stay good. If the agenda is down to under half of its peak, the events are
+    /// moved together, and from then on those handles take O(log n) to find them.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.reserve(1000);
+    /// let before = agenda.allocated_bytes();
+    /// agenda.shrink_to_fit();
+    /// assert!(agenda.allocated_bytes() < before);
+    /// ```
+    pub fn shrink_to_fit(&mut self) {
+        if self.len() < self.slots.end().div_ceil(2) as usize {
+            let tickets: Vec<_> = self.tickets.in_order().collect();
+            let events = tickets.iter().map(|ticket| self.slots.remove(ticket.payload)).collect();
+            self.slots = Slots::packed(events, self.slots.generator.successor());
+            self.tickets.clear();
+            for (slot, ticket) in (0..).zip(tickets) {
+                let issued = self.tickets.issue(slot, ticket.time, ticket.priority);
+                issued.expect("the queue has just held this event");
+            }
+        }
+        self.slots.shrink_to_fit();
+        self.tickets.shrink_to_fit();
+    }
+
+    /// The bytes that the agenda and its queue have allocated, not counting what payloads own.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
+    /// agenda.add(30, "timeout");
+    /// assert!(agenda.allocated_bytes() > 0);
+    /// ```
+    pub fn allocated_bytes(&self) -> usize {
+        self.slots.allocated_bytes() + self.tickets.allocated_bytes()
+    }
+
+    /// Panics if the agenda's structure is broken. For tests and fuzzing.
+    #[doc(hidden)]
+    pub fn check_invariants(&self) {
+        self.slots.check_invariants();
+        self.tickets.check_invariants(self.len());
+        let mut slots = Vec::new();
+        for ticket in self.tickets.in_order() {
+            let entry = &self.slots[ticket.payload].entry;
+            assert_eq!((ticket.time.to_key(), ticket.priority), (Ok(entry.key), entry.priority));
+            slots.push(ticket.payload);
+        }
+        slots.sort_unstable();
+        let taken = (0..self.slots.end()).filter(|&slot| self.slots.get(slot).is_some());
+        assert!(taken.eq(slots), "each event has one live ticket");
+    }
+}
+
+#[cold]
+#[inline(never)]
+#[track_caller]
+fn cannot_reschedule(cause: &dyn Display) -> ! {
+    panic!("cannot reschedule the event: {cause}")
+}
