@@ -1,3 +1,5 @@
+//! What the simulator asks of an event, and what an observer sees of it.
+
 use core::fmt::{self, Debug, Display};
 
 use soonest_core::Priority;
@@ -27,6 +29,13 @@ pub trait SimEvent: Debug {
     #[inline]
     fn ordinal(&self) -> Priority {
         Priority::MAX
+    }
+
+    /// Whether a run may end while it is still scheduled, as is right for a periodic report. By default
+    /// a run may not. The answer must not change while the event is scheduled.
+    #[inline]
+    fn is_background(&self) -> bool {
+        false
     }
 
     /// What errors and observers call it. By default that is what `Debug` prints.

@@ -1,3 +1,5 @@
+//! The arithmetic that a clock needs of a type of time.
+
 use core::time::Duration;
 
 use soonest_core::Time;
@@ -9,23 +11,79 @@ pub trait SimTime: Time {
 
     /// The time `delay` after this one, or `None` if that overflows.
     fn after(self, delay: Self) -> Option<Self>;
+
+    /// The time `count` periods after this one, or `None` if that overflows.
+    ///
+    /// By default the period is multiplied by doubling, in O(log count) calls of
+    /// [`after`](Self::after).
+    ///
+    /// ```
+    /// use soonest_sim::SimTime;
+    ///
+    /// assert_eq!(0.0_f64.after_periods(0.01, 100), Some(1.0));
+    /// assert_eq!(5_u8.after_periods(10, 26), None);
+    /// ```
+    fn after_periods(self, period: Self, count: u64) -> Option<Self> {
+        let mut total = Self::ZERO;
+        for bit in (0..u64::BITS - count.leading_zeros()).rev() {
+            total = total.after(total)?;
+            if count >> bit & 1 == 1 {
+                total = total.after(period)?;
+            }
+        }
+        self.after(total)
+    }
+
+    /// Whether this time means "never", as a float's infinity does. The clock does not get there.
+    ///
+    /// By default that is true of [`MAX`](Time::MAX), if adding it to itself changes nothing.
+    ///
+    /// ```
+    /// use soonest_sim::SimTime;
+    ///
+    /// assert!(f64::INFINITY.is_never() && !f64::MAX.is_never() && !u64::MAX.is_never());
+    /// ```
+    #[inline]
+    fn is_never(self) -> bool {
+        let is_max = |time: Self| time.to_key() == Self::MAX.to_key();
+        Self::MAX.after(Self::MAX).is_some_and(is_max) && is_max(self)
+    }
 }
 
-macro_rules! exact_time {
-    ($zero:expr; $($time:ident)*) => {$(
-        impl SimTime for $time {
-            const ZERO: Self = $zero;
+macro_rules! integer_time {
+    ($($int:ident)*) => {$(
+        impl SimTime for $int {
+            const ZERO: Self = 0;
 
             #[inline]
             fn after(self, delay: Self) -> Option<Self> {
                 self.checked_add(delay)
             }
+
+            #[inline]
+            fn after_periods(self, period: Self, count: u64) -> Option<Self> {
+                let total = (period as i128).checked_mul(count.into())?;
+                total.checked_add(self as i128)?.try_into().ok()
+            }
         }
     )*};
 }
 
-exact_time!(0; u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
-exact_time!(Duration::ZERO; Duration);
+integer_time!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
+
+impl SimTime for Duration {
+    const ZERO: Self = Duration::ZERO;
+
+    #[inline]
+    fn after(self, delay: Self) -> Option<Self> {
+        self.checked_add(delay)
+    }
+
+    #[inline]
+    fn is_never(self) -> bool {
+        false
+    }
+}
 
 macro_rules! float_time {
     ($($float:ident)*) => {$(
@@ -38,8 +96,33 @@ macro_rules! float_time {
                 let time = self + delay;
                 (!time.is_infinite() || self.is_infinite() || delay.is_infinite()).then_some(time)
             }
+
+            #[inline]
+            fn after_periods(self, period: Self, count: u64) -> Option<Self> {
+                // Zero times an infinite period would be NaN. An `f32` cannot hold every count.
+                let total = if count == 0 { 0.0 } else { f64::from(period) * count as f64 };
+                let time = (f64::from(self) + total) as Self;
+                (!time.is_infinite() || self.is_infinite() || period.is_infinite()).then_some(time)
+            }
+
+            #[inline]
+            fn is_never(self) -> bool {
+                self == Self::INFINITY
+            }
         }
     )*};
 }
 
 float_time!(f32 f64);
+
+/// Whether `time` is before `other`. It is not if either has no key, as NaN has none.
+#[inline]
+pub(crate) fn is_before<K: Time>(time: K, other: K) -> bool {
+    matches!((time.to_key(), other.to_key()), (Ok(time), Ok(other)) if time < other)
+}
+
+/// Whether the two are one time. They are not if either has no key.
+#[inline]
+pub(crate) fn is_same<K: Time>(time: K, other: K) -> bool {
+    matches!((time.to_key(), other.to_key()), (Ok(time), Ok(other)) if time == other)
+}

@@ -1,5 +1,11 @@
 //! The clock, the order, the bounds and the errors.
 
+#[cfg(feature = "serde")]
+mod checkpoints;
+mod endings;
+mod float_clocks;
+mod periodic;
+
 use std::time::Duration;
 
 use soonest_agenda::{Agenda, Ticket};
@@ -7,14 +13,19 @@ use soonest_heap::HeapQueue;
 use soonest_sim::{Error, ErrorKind, Halt, Result, Reusable, SimEvent, SimTime};
 
 type Simulator<K = u64> = soonest_sim::Simulator<Named, HeapQueue<Ticket, K>>;
+type Scheduler<K = u64> = soonest_sim::Scheduler<Named, HeapQueue<Ticket, K>>;
 
-/// A name and an ordinal.
+/// A name and an ordinal. Reports are background events.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Named(&'static str, u32);
 
 impl SimEvent for Named {
     fn ordinal(&self) -> u32 {
         self.1
+    }
+
+    fn is_background(&self) -> bool {
+        self.0.starts_with("report")
     }
 
     fn name(&self) -> impl std::fmt::Display {
@@ -41,6 +52,21 @@ fn rest<K: SimTime>(sim: &mut Simulator<K>) -> Vec<&'static str> {
     });
     assert_eq!(halt, Ok(Halt::Empty));
     names
+}
+
+/// The times of the events that a run to `bound` handles.
+fn times_until<K: SimTime>(sim: &mut Simulator<K>, bound: K) -> Vec<K> {
+    let mut times = Vec::new();
+    let halt = sim.run_until(bound, |scheduler, _| {
+        times.push(scheduler.now());
+        Ok(())
+    });
+    halt.unwrap();
+    times
+}
+
+fn starting_at<K: SimTime>(now: K) -> Simulator<K> {
+    Simulator::resume(now, Agenda::new()).unwrap()
 }
 
 #[track_caller]
@@ -135,7 +161,7 @@ fn scheduling_in_the_past_ends_the_run_and_names_the_event_and_both_times() {
 }
 
 fn schedule_from<K: SimTime>(now: K, delay: K) -> Result {
-    Simulator::resume(now, Agenda::new())?.schedule_in(delay, last("x")).map(drop)
+    starting_at(now).schedule_in(delay, last("x")).map(drop)
 }
 
 #[test]
@@ -197,4 +223,41 @@ fn a_simulator_resumes_only_with_its_events_ahead_of_the_clock() {
     let late = "cannot resume with a: 5 is before the clock, 6";
     assert_fails(Simulator::resume(6, agenda.clone()), ErrorKind::InThePast, late);
     assert_eq!(rest(&mut Simulator::resume(5, agenda).unwrap()), ["a"]);
+}
+
+#[test]
+fn a_handlers_own_type_of_error_carries_its_failures_and_the_simulators() {
+    #[derive(Debug, PartialEq)]
+    enum Failure {
+        NoSeats,
+        Simulator(ErrorKind),
+    }
+
+    impl From<Error> for Failure {
+        fn from(error: Error) -> Self {
+            Self::Simulator(error.kind())
+        }
+    }
+
+    fn handle(scheduler: &mut Scheduler, event: Named) -> Result<(), Failure> {
+        match event.0 {
+            "full" => Err(Failure::NoSeats),
+            _ => Ok(scheduler.schedule_at(0, event).map(drop)?),
+        }
+    }
+
+    let mut sim = with(&[(1, last("full")), (2, last("echo")), (3, last("full"))]);
+    assert_eq!(sim.try_run(handle), Err(Failure::NoSeats));
+    assert_eq!(sim.try_step(handle), Err(Failure::Simulator(ErrorKind::InThePast)));
+    assert_eq!(sim.try_run_until(0, handle), Err(Failure::Simulator(ErrorKind::InThePast)));
+    assert_eq!(sim.try_run_before(3, handle), Ok(Halt::Bound));
+    assert_eq!(sim.try_run_until(3, handle), Err(Failure::NoSeats));
+}
+
+#[test]
+fn a_move_that_overflows_is_called_a_move() {
+    let mut sim = starting_at(200u8);
+    let handle = sim.schedule_in(1, last("x")).unwrap();
+    let message = "cannot move x: 200 plus 56 overflows";
+    assert_fails(sim.reschedule_in(handle, 56), ErrorKind::Overflow, message);
 }
