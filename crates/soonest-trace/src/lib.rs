@@ -11,8 +11,9 @@
 //! remove,20,,1
 //! ```
 //!
-//! A [`Recorder`] writes one from any queue, and an [`AgendaRecorder`] from an agenda. [`Trace`]
-//! reads and checks one, and [replays](Trace::replay) it.
+//! A [`Recorder`] writes one from any queue, and an [`AgendaRecorder`] from an agenda. A
+//! simulator takes a [`Recording`] as its listener. [`Trace`] reads and checks a trace, and
+//! [replays](Trace::replay) it.
 
 #![forbid(unsafe_code)]
 
@@ -22,6 +23,6 @@ mod replay;
 mod trace;
 
 pub use read::{Fault, Limits, ReadError};
-pub use record::{AgendaRecorder, Recorder};
+pub use record::{AgendaRecorder, Recorder, Recording};
 pub use replay::ReplayError;
 pub use trace::{Action, Op, TimeKind, Trace};

@@ -76,7 +76,11 @@ proptest! {
                 7 | 8 => prop_assert_eq!(agenda.cancel(handle).is_some(), pending),
                 9 | 10 => prop_assert_eq!(agenda.reschedule(handle, time), pending),
                 11 => prop_assert_eq!(agenda.try_reschedule(handle, time, Some(n % 2))?, pending),
-                12..=17 => handles.push(agenda.add(time, n)),
+                12 => {
+                    removed.extend(agenda.first_time());
+                    agenda.try_repeat_first(time)?;
+                }
+                13..=17 => handles.push(agenda.add(time, n)),
                 _ => handles.push(agenda.add_with_priority(time, n % 2, n)),
             }
         }

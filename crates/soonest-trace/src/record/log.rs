@@ -20,8 +20,8 @@ pub(super) struct Log<W: Write> {
     /// After an error nothing more is written, since a trace with a gap would be wrong.
     error: Option<io::Error>,
     next_id: u64,
-    /// The queue's last level, which is written as no priority.
-    last_level: Priority,
+    /// The queue's lowest priority, which is written as no priority.
+    lowest_priority: Priority,
 }
 
 pub(super) enum Sink<W: Write> {
@@ -52,9 +52,9 @@ impl<W: Write> Sink<W> {
 }
 
 impl<W: Write> Log<W> {
-    pub(super) fn new(sink: Sink<W>, last_level: Priority) -> Self {
+    pub(super) fn new(sink: Sink<W>, lowest_priority: Priority) -> Self {
         let rows = b"op,time,priority,id\n".to_vec();
-        Self { sink: Some(sink), rows, error: None, next_id: 0, last_level }
+        Self { sink: Some(sink), rows, error: None, next_id: 0, lowest_priority }
     }
 
     /// Writes an add under a new id, and returns that.
@@ -66,7 +66,7 @@ impl<W: Write> Log<W> {
 
     pub(super) fn add_as<T, K: Time>(&mut self, event: &Event<T, K>, id: u64) {
         let (time, priority) = (show(event.time), event.priority);
-        if priority == self.last_level {
+        if priority == self.lowest_priority {
             self.row(format_args!("add,{time},,{id}\n"));
         } else {
             self.row(format_args!("add,{time},{priority},{id}\n"));

@@ -3,6 +3,8 @@
 mod agenda;
 mod log;
 mod queue;
+mod recording;
 
 pub use agenda::AgendaRecorder;
 pub use queue::Recorder;
+pub use recording::Recording;

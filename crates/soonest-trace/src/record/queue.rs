@@ -1,3 +1,5 @@
+//! Recording a plain queue, whose events have no handles to know them by.
+
 use std::collections::BTreeSet;
 use std::fmt;
 use std::fs::File;
@@ -13,6 +15,9 @@ use super::log::{Log, Sink, key};
 ///
 /// What [`retain`](EventQueue::retain) and [`clear`](EventQueue::clear) drop is written as
 /// cancelled. Each operation costs O(log n) more, and those two O(n log n).
+///
+/// As the backend of an agenda or a simulator it sees only what that backend is asked, and cannot
+/// tell a tombstone from an event. To record their cancels, give them a [`Recording`](crate::Recording) instead.
 ///
 /// If a write fails the queue works on, the trace stops there, and [`finish`](Self::finish) returns
 /// the error. Dropping the recorder finishes the trace too, and prints any error to standard error.
