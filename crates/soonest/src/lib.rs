@@ -17,7 +17,8 @@
 //! | add and remove events | [`Queue`], whose methods are those of [`EventQueue`] | |
 //! | choose the backend at run time | [`Backend`] and [`AnyQueue`] | one for each backend |
 //! | cancel and reschedule events | [`Agenda`] | |
-//! | save and load a queue or an agenda | `checkpoint` | `serde` |
+//! | save a queue or a whole model to a file, and load it | `checkpoint` | `checkpoint-files` |
+//! | do so in a serde format of your own choice | `Serialize` and `Deserialize` | `serde` |
 //! | share a queue between threads | `SharedQueue` | `shared` |
 //! | run a simulation | `sim` | `sim` |
 //! | set alarms on the real clock | `timer` | `timer` |
@@ -31,16 +32,23 @@
 //! # Without `std`
 //!
 //! Turn off the default feature `std`, and the crate needs only `alloc`. Vector code is then chosen
-//! at compile time. `skiplist`, `shared`, `timer` and `trace` turn `std` on again.
+//! at compile time. `checkpoint-files`, `skiplist`, `shared`, `timer` and `trace` turn `std` on again.
+//!
+//! The target must be able to load and store an `AtomicUsize`. MSP430, the PlayStation 1, and
+//! bare-metal ARMv4T and ARMv5TE cannot.
 
 #![no_std]
 #![forbid(unsafe_code)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 extern crate alloc;
+#[cfg(feature = "checkpoint-files")]
+extern crate std;
 
 mod any;
 mod backend;
+#[cfg(feature = "serde")]
+pub mod checkpoint;
 mod forward;
 #[cfg(doctest)]
 mod manual;
@@ -51,8 +59,6 @@ pub mod sim;
 pub use soonest_agenda::{self as agenda, Handle};
 #[cfg(feature = "calendar")]
 pub use soonest_calendar::CalendarQueue;
-#[cfg(feature = "serde")]
-pub use soonest_core::checkpoint;
 pub use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority, Refusal, Time, TimeError};
 #[cfg(feature = "heap")]
 pub use soonest_heap::HeapQueue;
@@ -84,4 +90,4 @@ pub use crate::queue::{BACKEND, Queue};
 /// assert_eq!(agenda.remove_first().unwrap().payload, "reply");
 /// assert_eq!(agenda.cancel(timeout), Some("timeout"));
 /// ```
-pub type Agenda<T, K = u64> = agenda::Agenda<T, Queue<agenda::Ticket, K>>;
+pub type Agenda<T, K = u64, L = ()> = agenda::Agenda<T, Queue<agenda::Ticket, K>, L>;

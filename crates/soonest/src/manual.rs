@@ -2,7 +2,7 @@
 
 macro_rules! pages {
     ($($name:ident $path:literal)*) => {$(
-        #[cfg(all(feature = "heap", feature = "serde", feature = "shared"))]
+        #[cfg(all(feature = "checkpoint-files", feature = "heap", feature = "shared"))]
         #[cfg(all(feature = "sim", feature = "timer", feature = "trace"))]
         #[doc = include_str!(concat!("../../../", $path))]
         mod $name {}
@@ -12,6 +12,7 @@ macro_rules! pages {
 pages! {
     readme "README.md"
     agenda "docs/agenda.md"
+    checkpoints "docs/checkpoints.md"
     choosing_a_backend "docs/choosing-a-backend.md"
     queue "docs/queue.md"
     shared_queue "docs/shared-queue.md"

@@ -24,6 +24,8 @@
 //! # Ok::<(), soonest::sim::Error>(())
 //! ```
 
+#[cfg(feature = "serde")]
+pub use soonest_sim::Checkpoint;
 pub use soonest_sim::{
     Error, ErrorKind, Halt, Observed, Observer, Result, Reusable, Scheduler as SchedulerOn,
     SimEvent, SimTime, Simulator as SimulatorOn,
@@ -33,7 +35,7 @@ use crate::Queue;
 use crate::agenda::Ticket;
 
 /// A clock and an agenda of events of type `E`: a [`SimulatorOn`] the default [`Queue`].
-pub type Simulator<E, K = u64, O = ()> = SimulatorOn<E, Queue<Ticket, K>, O>;
+pub type Simulator<E, K = u64, O = (), L = ()> = SimulatorOn<E, Queue<Ticket, K>, O, L>;
 
 /// What a handler gets to plan with: a [`SchedulerOn`] the default [`Queue`].
-pub type Scheduler<E, K = u64> = SchedulerOn<E, Queue<Ticket, K>>;
+pub type Scheduler<E, K = u64, L = ()> = SchedulerOn<E, Queue<Ticket, K>, L>;

@@ -1,0 +1,27 @@
+//! A simulator's trace tells what happened from what was cancelled.
+
+use soonest::Queue;
+use soonest::sim::{SimEvent, Simulator};
+use soonest::trace::{Recording, Trace};
+
+#[derive(Clone, Debug)]
+struct Tick;
+
+impl SimEvent for Tick {}
+
+#[test]
+fn a_cancel_is_a_cancel_and_each_tick_a_remove() {
+    let mut file = Vec::new();
+    let mut sim = Simulator::<Tick>::new().with_listener(Recording::new(&mut file));
+    let [five, _] = [5, 7].map(|time| sim.schedule_at(time, Tick).unwrap());
+    sim.cancel(five);
+    sim.schedule_every(10, Tick).unwrap();
+    sim.run_until(10, |_, _| Ok(())).unwrap();
+    sim.clear();
+    sim.take_listener().1.finish().unwrap();
+
+    let rows = "op,time,priority,id add,5,,0 add,7,,1 cancel,,,0 add,10,,2 \
+                remove,7,,1 remove,10,,2 add,20,,3 cancel,,,3 ";
+    assert_eq!(str::from_utf8(&file).unwrap().replace('\n', " "), rows);
+    Trace::read("recorded", &file[..]).unwrap().replay(&mut Queue::<u32>::new()).unwrap();
+}
