@@ -1,5 +1,6 @@
 //! The arithmetic that a clock needs of a type of time.
 
+use core::cmp::Ordering;
 use core::time::Duration;
 
 use soonest_core::Time;
@@ -47,6 +48,13 @@ pub trait SimTime: Time {
     fn is_never(self) -> bool {
         let is_max = |time: Self| time.to_key() == Self::MAX.to_key();
         Self::MAX.after(Self::MAX).is_some_and(is_max) && is_max(self)
+    }
+
+    /// Compares as the keys do, and gives `None` if either time has none. Floats have a faster way.
+    #[doc(hidden)]
+    #[inline]
+    fn compare_keys(self, other: Self) -> Option<Ordering> {
+        Some(self.to_key().ok()?.cmp(&other.to_key().ok()?))
     }
 }
 
@@ -109,6 +117,11 @@ macro_rules! float_time {
             fn is_never(self) -> bool {
                 self == Self::INFINITY
             }
+
+            #[inline]
+            fn compare_keys(self, other: Self) -> Option<Ordering> {
+                self.partial_cmp(&other)
+            }
         }
     )*};
 }
@@ -117,12 +130,12 @@ float_time!(f32 f64);
 
 /// Whether `time` is before `other`. It is not if either has no key, as NaN has none.
 #[inline]
-pub(crate) fn is_before<K: Time>(time: K, other: K) -> bool {
-    matches!((time.to_key(), other.to_key()), (Ok(time), Ok(other)) if time < other)
+pub(crate) fn is_before<K: SimTime>(time: K, other: K) -> bool {
+    time.compare_keys(other) == Some(Ordering::Less)
 }
 
 /// Whether the two are one time. They are not if either has no key.
 #[inline]
-pub(crate) fn is_same<K: Time>(time: K, other: K) -> bool {
-    matches!((time.to_key(), other.to_key()), (Ok(time), Ok(other)) if time == other)
+pub(crate) fn is_same<K: SimTime>(time: K, other: K) -> bool {
+    time.compare_keys(other) == Some(Ordering::Equal)
 }

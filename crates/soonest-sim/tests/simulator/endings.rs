@@ -72,7 +72,8 @@ fn periodic_reports_do_not_keep_a_run_alive() {
 
 #[test]
 fn however_background_events_leave_the_others_still_run() {
-    let ways: [fn(&mut Simulator<f64>, &mut Reusable<Named>); 5] = [
+    type Way = fn(&mut Simulator<f64>, &mut Reusable<Named>);
+    let ways: [Way; 5] = [
         |sim, report| report.cancel(sim).unwrap(),
         |sim, _| assert_eq!(sim.cancel_where(|event| event.payload.0 == "report").len(), 1),
         |sim, _| sim.clear(),

@@ -1,9 +1,10 @@
 //! Delays that are too small for a float clock.
 
+use soonest_core::{Time, TimeError};
 use soonest_sim::ErrorKind::{InThePast, Stalled};
-use soonest_sim::{Halt, Reusable};
+use soonest_sim::{Halt, Reusable, SimTime};
 
-use crate::{assert_fails, last, starting_at};
+use crate::{assert_fails, last, starting_at, times_until};
 
 /// From here on, an `f32` moves in steps of 1/32.
 const COARSE: f32 = 262_144.0;
@@ -74,4 +75,38 @@ fn a_period_that_the_clock_cannot_keep_is_an_error_at_once_or_when_it_gets_there
     assert_eq!(sim.run_until(COARSE, |_, _| Ok(())).unwrap_err().kind(), Stalled);
     assert!((131_071.0..131_073.0).contains(&sim.now()), "{}", sim.now());
     assert_eq!(sim.cancel(tick), Some(last("tick")));
+}
+
+/// A type that has only the methods that a clock must have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Seconds(f64);
+
+impl Time for Seconds {
+    const MAX: Self = Self(f64::INFINITY);
+
+    fn to_key(self) -> Result<u64, TimeError> {
+        self.0.to_key()
+    }
+
+    fn from_key(key: u64) -> Self {
+        Self(f64::from_key(key))
+    }
+}
+
+impl SimTime for Seconds {
+    const ZERO: Self = Self(0.0);
+
+    fn after(self, delay: Self) -> Option<Self> {
+        Some(Self(self.0 + delay.0))
+    }
+}
+
+#[test]
+fn a_wrapper_of_a_float_is_treated_as_the_float_is() {
+    let mut sim = starting_at(Seconds(0.0));
+    let tick = sim.schedule_every(Seconds(0.01), last("tick")).unwrap();
+    assert_eq!(times_until(&mut sim, Seconds(1.0)).len(), 100);
+    assert_eq!(sim.schedule_in(Seconds(-1e-30), last("x")).unwrap_err().kind(), InThePast);
+    sim.reschedule_at(tick, Seconds::MAX).unwrap();
+    assert_eq!((sim.step(|_, _| Ok(())), sim.now()), (Ok(false), Seconds(1.0)));
 }
