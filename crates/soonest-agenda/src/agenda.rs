@@ -21,10 +21,10 @@ use crate::{Handle, Listener, Ticket};
 ///
 /// # Costs
 ///
-/// The backend is `Q`. A cancelled or moved event leaves a *tombstone* in it. A call that takes away
-/// the first event also removes all the tombstones right behind it, and a cancel or a move sweeps
-/// the whole backend once there have been as many of those as there are events. So one call can take
-/// O(n) steps on any backend, though each tombstone is paid for only once.
+/// The backend is `Q`. A cancelled or moved event leaves a *tombstone* in it. A call that takes
+/// away the first event also removes all the tombstones right behind it, and a cancel or a move
+/// sweeps the whole backend once there have been as many of those as there are events. So one call
+/// can take O(n) steps on any backend, though each tombstone is paid for only once.
 ///
 /// # Example
 ///
@@ -105,8 +105,8 @@ impl<T, Q: EventQueue<Payload = Ticket>> Agenda<T, Q> {
 }
 
 impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
-    /// Makes the handles follow from `identity` instead of from chance, so that equal runs make equal
-    /// handles and save equal bytes. That lasts through clones and checkpoints.
+    /// Makes the handles follow from `identity` instead of from chance, so that equal runs make
+    /// equal handles and save equal bytes. That lasts through clones and checkpoints.
     ///
     /// Agendas of one identity may take each other's handles for their own. So may two clones, or
     /// two loads, of such an agenda in the same state.

@@ -1,4 +1,5 @@
-//! Saving and loading an agenda. Its checkpoint is a queue's, with each event's handle as its label.
+//! Saving and loading an agenda. Its checkpoint is a queue's, with each event's handle as its
+//! label.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -57,8 +58,8 @@ impl<T, Q: EventQueue<Payload = Ticket>> Agenda<T, Q> {
     ///
     /// # Errors
     ///
-    /// If the checkpoint is damaged, is not an agenda's, is of an unknown version or another type of
-    /// time, or has an event that the queue cannot hold.
+    /// If the checkpoint is damaged, is not an agenda's, is of an unknown version or another type
+    /// of time, or has an event that the queue cannot hold.
     ///
     /// # Panics
     ///

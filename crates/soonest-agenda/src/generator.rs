@@ -1,7 +1,8 @@
 //! Where handles come from, and what tells those of one agenda from those of another.
 //!
 //! A generator counts up from an *origin*, which is drawn at random unless the agenda was given an
-//! identity. In that case every origin follows from the identity, and equal runs make equal handles.
+//! identity. In that case every origin follows from the identity, and equal runs make equal
+//! handles.
 
 use core::num::NonZeroU64;
 
@@ -35,7 +36,8 @@ impl HandleGenerator {
         }
     }
 
-    /// The generator to go on with, for which no earlier handle was [made lately](Self::made_lately).
+    /// The generator to go on with, for which no earlier handle was [made
+    /// lately](Self::made_lately).
     #[cold]
     pub(crate) fn successor(&self) -> Self {
         Self { origin: self.origin.saturating_add(1), ..*self }
@@ -51,7 +53,8 @@ impl HandleGenerator {
         handle
     }
 
-    /// If true, this generator made the handle. If false, it still may have, under an earlier origin.
+    /// If true, this generator made the handle. If false, it still may have, under an earlier
+    /// origin.
     #[inline]
     pub(crate) fn made_lately(&self, handle: Handle) -> bool {
         handle.origin == self.origin

@@ -54,7 +54,8 @@ pub trait Time: Copy + Debug {
     /// What a checkpoint calls this type, so that it is never loaded as another.
     ///
     /// By default this is the type's name without its module. As long as it is, a checkpoint adds
-    /// the module, so that `ms::Time` is not taken for `ns::Time`. Any other name is stored as it is.
+    /// the module, so that `ms::Time` is not taken for `ns::Time`. Any other name is stored as it
+    /// is.
     ///
     /// If you rename or move the type, return its old name or path here, and earlier checkpoints
     /// still load. Programs that each define the type share checkpoints by returning one name, such

@@ -104,8 +104,8 @@ impl<E: Serialize, Q: EventQueue<Payload = Ticket>, O, L> Serialize for Simulato
     }
 }
 
-/// Loads a checkpoint, as [`restore`](Simulator::restore) does. Events must be `Clone`, because some
-/// may be periodic.
+/// Loads a checkpoint, as [`restore`](Simulator::restore) does. Events must be `Clone`, because
+/// some may be periodic.
 impl<'de, E, Q> Deserialize<'de> for Simulator<E, Q>
 where
     E: SimEvent + Clone + Deserialize<'de>,

@@ -31,8 +31,8 @@ pub trait SimEvent: Debug {
         Priority::MAX
     }
 
-    /// Whether a run may end while it is still scheduled, as is right for a periodic report. By default
-    /// a run may not. The answer must not change while the event is scheduled.
+    /// Whether a run may end while it is still scheduled, as is right for a periodic report. By
+    /// default a run may not. The answer must not change while the event is scheduled.
     #[inline]
     fn is_background(&self) -> bool {
         false

@@ -53,8 +53,8 @@ where
     /// plus k periods, so the ticks do not drift as repeated delays do.
     ///
     /// The handle stays good from tick to tick. Cancelling it ends the ticks, and rescheduling it
-    /// moves them all. Each tick is scheduled just before the one before it is handled. The ticks end
-    /// by themselves where the type of time or the queue does.
+    /// moves them all. Each tick is scheduled just before the one before it is handled. The ticks
+    /// end by themselves where the type of time or the queue does.
     ///
     /// ```
     /// # #[derive(Clone, Debug, PartialEq)] struct Tick;

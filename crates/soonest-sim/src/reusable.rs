@@ -7,11 +7,12 @@ use crate::ErrorKind::AlreadyScheduled;
 use crate::error::{cannot, not_scheduled};
 use crate::{Result, Scheduler, SimEvent, SimTime};
 
-/// An event that is scheduled again and again, but at most once at a time, as a job's completion is.
+/// An event that is scheduled again and again, but at most once at a time, as a job's completion
+/// is.
 ///
 /// To schedule it twice, or to cancel it when it is not scheduled, is a fault in the model, and so
-/// an error. It is no longer scheduled once its handler starts. Saved and loaded with its simulator,
-/// it still knows whether it is scheduled.
+/// an error. It is no longer scheduled once its handler starts. Saved and loaded with its
+/// simulator, it still knows whether it is scheduled.
 ///
 /// ```
 /// # use soonest_sim::{Reusable, SimEvent};

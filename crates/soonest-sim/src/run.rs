@@ -28,7 +28,8 @@ where
     O: Observer<E, Q::Time>,
     L: Listener<Q::Time>,
 {
-    /// Handles the next event and returns true, or returns false where [`run`](Self::run) would end.
+    /// Handles the next event and returns true, or returns false where [`run`](Self::run) would
+    /// end.
     ///
     /// ```
     /// # #[derive(Clone, Debug, PartialEq)] struct Tick;
@@ -51,8 +52,8 @@ where
         self.try_step(handler)
     }
 
-    /// Handles events until none is left, other than [background](SimEvent::is_background) events and
-    /// those at infinity. The clock stays at the last that was handled.
+    /// Handles events until none is left, other than [background](SimEvent::is_background) events
+    /// and those at infinity. The clock stays at the last that was handled.
     ///
     /// ```
     /// # use soonest_sim::Halt;

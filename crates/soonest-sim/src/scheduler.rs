@@ -242,8 +242,8 @@ where
 
     /// Ends the run once the present handler returns. The events to come stay, for a later run.
     ///
-    /// Between runs, or under [`step`](crate::Simulator::step), the stop waits: the next run or step
-    /// ends at once, and the one after that goes on.
+    /// Between runs, or under [`step`](crate::Simulator::step), the stop waits: the next run or
+    /// step ends at once, and the one after that goes on.
     ///
     /// ```
     /// # use soonest_sim::Halt;

@@ -1,6 +1,7 @@
 //! A repair shop that stops, saves itself, and goes on in a new process as if it had never stopped.
 //!
-//! Each run of this program simulates 1000 more hours, and prints a digest of all that has happened.
+//! Each run of this program simulates 1000 more hours, and prints a digest of all that has
+//! happened.
 //!
 //! ```text
 //! cargo run -p soonest -F sim,checkpoint-files --example resume -- shop.checkpoint

@@ -1,7 +1,8 @@
 //! Event queues for simulators, schedulers and timer services.
 //!
 //! Events come out by time, then by priority (lower first), then in the order of adding. Four
-//! backends give exactly that order, so changing the backend changes the speed and never the result.
+//! backends give exactly that order, so changing the backend changes the speed and never the
+//! result.
 //!
 //! ```
 //! use soonest::{EventQueue, Queue};
@@ -32,7 +33,8 @@
 //! # Without `std`
 //!
 //! Turn off the default feature `std`, and the crate needs only `alloc`. Vector code is then chosen
-//! at compile time. `checkpoint-files`, `skiplist`, `shared`, `timer` and `trace` turn `std` on again.
+//! at compile time. `checkpoint-files`, `skiplist`, `shared`, `timer` and `trace` turn `std` on
+//! again.
 //!
 //! The target must be able to load and store an `AtomicUsize`. MSP430, the PlayStation 1, and
 //! bare-metal ARMv4T and ARMv5TE cannot.

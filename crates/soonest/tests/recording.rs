@@ -1,13 +1,22 @@
 //! A simulator's trace tells what happened from what was cancelled.
 
 use soonest::Queue;
-use soonest::sim::{SimEvent, Simulator};
+use soonest::agenda::Listener;
+use soonest::sim::{Result, Scheduler, SimEvent, Simulator};
 use soonest::trace::{Recording, Trace};
 
 #[derive(Clone, Debug)]
 struct Tick;
 
 impl SimEvent for Tick {}
+
+/// A handler that works whether or not the run is recorded.
+fn clear_at_ten(scheduler: &mut Scheduler<Tick, u64, impl Listener<u64>>, _: Tick) -> Result {
+    if scheduler.now() == 10 {
+        scheduler.clear();
+    }
+    Ok(())
+}
 
 #[test]
 fn a_cancel_is_a_cancel_and_each_tick_a_remove() {
@@ -16,8 +25,7 @@ fn a_cancel_is_a_cancel_and_each_tick_a_remove() {
     let [five, _] = [5, 7].map(|time| sim.schedule_at(time, Tick).unwrap());
     sim.cancel(five);
     sim.schedule_every(10, Tick).unwrap();
-    sim.run_until(10, |_, _| Ok(())).unwrap();
-    sim.clear();
+    sim.run(clear_at_ten).unwrap();
     sim.take_listener().1.finish().unwrap();
 
     let rows = "op,time,priority,id add,5,,0 add,7,,1 cancel,,,0 add,10,,2 \

@@ -42,8 +42,8 @@ impl Handle {
         (origin as u128) << 64 | (serial as u128) << 32 | slot as u128
     }
 
-    /// The handle that [`to_bits`](Self::to_bits) gave this number for, or `None` if no handle could
-    /// have it. A number that was made up is harmless: at worst it finds some event.
+    /// The handle that [`to_bits`](Self::to_bits) gave this number for, or `None` if no handle
+    /// could have it. A number that was made up is harmless: at worst it finds some event.
     ///
     /// ```
     /// assert_eq!(soonest_agenda::Handle::from_bits(0), None);

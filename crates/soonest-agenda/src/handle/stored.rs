@@ -1,7 +1,7 @@
 //! A handle in serde: its three parts, as a tuple or, in text formats, as a string.
 //!
-//! A string can be the key of a JSON map. Version 1 of the checkpoint format wrote the tuple in text
-//! formats too, so there both are read.
+//! A string can be the key of a JSON map. Version 1 of the checkpoint format wrote the tuple in
+//! text formats too, so there both are read.
 
 use core::fmt;
 

@@ -2,7 +2,8 @@
 //!
 //! Every queue is `Serialize` and `Deserialize`. Its checkpoint holds the events in removal order
 //! and nothing of the backend, so what one backend saves any other loads. Loading checks the
-//! version, the type of time, the times and their order. Payloads are stored as a `Vec` stores them.
+//! version, the type of time, the times and their order. Payloads are stored as a `Vec` stores
+//! them.
 //!
 //! Deserialize a [`Checkpoint`] in place of the queue to get a [`CheckpointError`] that can be
 //! matched on, or to load into a queue chosen at run time. For a queue that lacks the two traits,

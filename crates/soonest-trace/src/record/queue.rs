@@ -17,7 +17,8 @@ use super::log::{Log, Sink, key};
 /// cancelled. Each operation costs O(log n) more, and those two O(n log n).
 ///
 /// As the backend of an agenda or a simulator it sees only what that backend is asked, and cannot
-/// tell a tombstone from an event. To record their cancels, give them a [`Recording`](crate::Recording) instead.
+/// tell a tombstone from an event. To record their cancels, give them a
+/// [`Recording`](crate::Recording) instead.
 ///
 /// If a write fails the queue works on, the trace stops there, and [`finish`](Self::finish) returns
 /// the error. Dropping the recorder finishes the trace too, and prints any error to standard error.

@@ -3,10 +3,10 @@
 //! With the feature `checkpoint-files`, `save` and `load` keep any value that has serde in a file,
 //! which loads exactly or not at all.
 //!
-//! With the feature `serde` alone, queues, agendas and simulators work in any serde format. What one
-//! backend saves, any other loads. Deserialize a [`Checkpoint`] in place of a queue or an agenda to
-//! load into a backend chosen at run time, or to get a [`CheckpointError`] that can be matched on.
-//! For a queue that lacks the two traits, this module serves as `#[serde(with = "…")]`.
+//! With the feature `serde` alone, queues, agendas and simulators work in any serde format. What
+//! one backend saves, any other loads. Deserialize a [`Checkpoint`] in place of a queue or an
+//! agenda to load into a backend chosen at run time, or to get a [`CheckpointError`] that can be
+//! matched on. For a queue that lacks the two traits, this module serves as `#[serde(with = "…")]`.
 
 #[cfg(feature = "checkpoint-files")]
 mod file;

@@ -1,8 +1,9 @@
 //! Refuses to save what CBOR would not give back, while the earlier file is still there.
 //!
 //! CBOR writes `None` and `()` as null, and `Some(x)` as `x`, so `Some(None)` would load as `None`.
-//! And its decoder stops at a depth that its encoder passes without a word. [`Exact`] wraps a value,
-//! its serializer and all the parts in between, and passes on everything but these two cases.
+//! And its decoder stops at a depth that its encoder passes without a word. [`Exact`] wraps a
+//! value, its serializer and all the parts in between, and passes on everything but these two
+//! cases.
 
 use serde::ser::{self, Error, Serialize, Serializer};
 

@@ -24,8 +24,8 @@ const BUFFER: usize = 64 << 10;
 /// Saves a value to a file, from which [`load`] gets it back exactly.
 ///
 /// The value goes to a temporary file beside `path`, which is synced to the disk and then renamed.
-/// So whatever happens meanwhile, `path` holds the whole earlier file or the whole new one. A process
-/// that is killed may leave the temporary file behind; its name starts with `.soonest-`.
+/// So whatever happens meanwhile, `path` holds the whole earlier file or the whole new one. A
+/// process that is killed may leave the temporary file behind; its name starts with `.soonest-`.
 ///
 /// ```
 /// use soonest::{Agenda, Handle, checkpoint};
