@@ -1,0 +1,35 @@
+//! A simulator's trace tells what happened from what was cancelled.
+
+use soonest::Queue;
+use soonest::agenda::Listener;
+use soonest::sim::{Result, Scheduler, SimEvent, Simulator};
+use soonest::trace::{Recording, Trace};
+
+#[derive(Clone, Debug)]
+struct Tick;
+
+impl SimEvent for Tick {}
+
+/// A handler that works whether or not the run is recorded.
+fn clear_at_ten(scheduler: &mut Scheduler<Tick, u64, impl Listener<u64>>, _: Tick) -> Result {
+    if scheduler.now() == 10 {
+        scheduler.clear();
+    }
+    Ok(())
+}
+
+#[test]
+fn a_cancel_is_a_cancel_and_each_tick_a_remove() {
+    let mut file = Vec::new();
+    let mut sim = Simulator::<Tick>::new().with_listener(Recording::new(&mut file));
+    let [five, _] = [5, 7].map(|time| sim.schedule_at(time, Tick).unwrap());
+    sim.cancel(five);
+    sim.schedule_every(10, Tick).unwrap();
+    sim.run(clear_at_ten).unwrap();
+    sim.take_listener().1.finish().unwrap();
+
+    let rows = "op,time,priority,id add,5,,0 add,7,,1 cancel,,,0 add,10,,2 \
+                remove,7,,1 remove,10,,2 add,20,,3 cancel,,,3 ";
+    assert_eq!(str::from_utf8(&file).unwrap().replace('\n', " "), rows);
+    Trace::read("recorded", &file[..]).unwrap().replay(&mut Queue::<u32>::new()).unwrap();
+}
