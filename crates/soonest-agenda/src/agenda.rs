@@ -471,8 +471,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     #[inline]
     pub fn get_mut(&mut self, handle: Handle) -> Option<Event<&mut T, Q::Time>> {
         let slot = self.slots.find(handle)?;
-        let Entry { key, priority, ref mut payload } = self.slots[slot].entry;
-        Some(Entry { key, priority, payload }.into_event())
+        Some(self.slots[slot].entry.as_mut().into_event())
     }
 
     /// The first event, left in the agenda. O(1).
@@ -640,7 +639,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// assert_eq!(agenda.iter().map(|event| event.time).max(), Some(40));
     /// ```
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, Q::Time>> {
-        self.entries().map(|(_, event)| event)
+        self.into_iter()
     }
 
     /// The events in the order in which they would be removed. O(n log n).
@@ -678,18 +677,6 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     pub fn entries_in_order(&self) -> impl ExactSizeIterator<Item = (Handle, Event<&T, Q::Time>)> {
         let tickets = with_len(self.len(), self.tickets.in_order());
         tickets.map(|ticket| self.slots[ticket.payload].as_pair())
-    }
-
-    /// Makes room for `additional` more events.
-    ///
-    /// ```
-    /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
-    /// agenda.reserve(1000);
-    /// assert!(agenda.allocated_bytes() >= 1000 * size_of::<&str>());
-    /// ```
-    pub fn reserve(&mut self, additional: usize) {
-        self.slots.reserve(additional);
-        self.tickets.reserve(additional);
     }
 
     /// Gives back the memory that the pending events do not need. O(n log n).

@@ -75,7 +75,8 @@ impl<T, Q: EventQueue<Payload = Ticket>> Agenda<T, Q> {
             return Err(Damaged("its handles do not match its events"));
         }
 
-        agenda.tickets.reserve(entries.len());
+        // If there is no room for all at once, the adds below may still find it.
+        _ = agenda.tickets.try_reserve(0, entries.len());
         let mut pending = Vec::with_capacity(entries.len());
         for (slot, (entry, label)) in (0..).zip(entries.zip(labels)) {
             let handle = Handle::from_parts(label).ok_or(Damaged("a handle is not valid"))?;

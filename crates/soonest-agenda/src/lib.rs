@@ -21,6 +21,7 @@ extern crate std;
 mod agenda;
 #[cfg(feature = "serde")]
 mod checkpoint;
+mod collection;
 mod generator;
 mod handle;
 mod listener;
@@ -28,9 +29,13 @@ mod slots;
 mod tickets;
 mod traits;
 
-pub use soonest_core::{AddError, Event, EventQueue, Priority, Refusal, Time, TimeError};
+pub use soonest_core::{
+    AddError, Drain, DrainDue, Event, EventQueue, PeekMut, Priority, Refusal, Time, TimeError,
+    TryReserveError,
+};
 
 pub use agenda::Agenda;
+pub use collection::Iter;
 pub use handle::Handle;
 pub use listener::Listener;
 pub use tickets::Ticket;

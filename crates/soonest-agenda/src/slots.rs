@@ -5,11 +5,11 @@
 //! (by `shrink_to_fit`, or by loading a checkpoint). It is then found through a sorted index.
 
 use alloc::vec::Vec;
-use core::mem;
 use core::ops::{Index, IndexMut};
+use core::{mem, slice};
 
 use soonest_core::backend::{Entry, with_len};
-use soonest_core::{Event, Time};
+use soonest_core::{Event, Time, TryReserveError};
 
 use crate::Handle;
 use crate::generator::HandleGenerator;
@@ -152,6 +152,10 @@ impl<T> Slots<T> {
         with_len(self.len, self.taken())
     }
 
+    pub(crate) fn entries(&self) -> Entries<'_, T> {
+        Entries(self.slots.iter())
+    }
+
     /// As [`iter`](Self::iter), but it cannot panic, so a loop that does nothing is optimized away.
     pub(crate) fn taken(&self) -> impl Iterator<Item = &Pending<T>> {
         (0..self.end()).filter_map(|slot| self.get(slot))
@@ -178,8 +182,9 @@ impl<T> Slots<T> {
         self.slots.clear();
     }
 
-    pub(crate) fn reserve(&mut self, additional: usize) {
-        self.slots.reserve(additional.saturating_sub(self.slots.len() - self.len));
+    pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        TryReserveError::check(self.len, additional, u32::MAX.into(), size_of::<Slot<T>>())?;
+        Ok(self.slots.try_reserve(additional.saturating_sub(self.slots.len() - self.len))?)
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
@@ -225,5 +230,21 @@ impl<T> IndexMut<u32> for Slots<T> {
             Slot::Taken(event) => event,
             Slot::Vacant { .. } => unreachable!("the slot is taken"),
         }
+    }
+}
+
+/// The entries of an agenda, in any order.
+#[expect(missing_debug_implementations, reason = "users cannot name it")]
+pub struct Entries<'a, T>(slice::Iter<'a, Slot<T>>);
+
+impl<'a, T> Iterator for Entries<'a, T> {
+    type Item = Entry<&'a T>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entry<&'a T>> {
+        self.0.find_map(|slot| match slot {
+            Slot::Taken(event) => Some(event.entry.as_ref()),
+            Slot::Vacant { .. } => None,
+        })
     }
 }

@@ -14,10 +14,10 @@
 
 use alloc::vec::Vec;
 
-use soonest_core::{Event, EventQueue, Priority, Refusal};
+use soonest_core::{Event, EventQueue, Priority, Refusal, TryReserveError, threshold};
 
 /// Fewer tombstones than this are not worth a sweep.
-const MIN_SWEEP: u32 = if cfg!(fuzzing) { 2 } else { 32 };
+const MIN_SWEEP: u32 = threshold!(32, [2, 4, 9]);
 
 /// What an [`Agenda`](crate::Agenda) keeps in its queue, in place of a payload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,7 +112,9 @@ impl<Q: EventQueue<Payload = Ticket>> Tickets<Q> {
     #[inline]
     fn skip_tombstones(&mut self) {
         let versions = &self.versions;
-        while self.queue.remove_first_if(|event| !event.payload.is_live(versions)).is_some() {}
+        while self.queue.peek().is_some_and(|event| !event.payload.is_live(versions)) {
+            self.queue.discard_first();
+        }
     }
 
     #[inline(never)]
@@ -120,6 +122,13 @@ impl<Q: EventQueue<Payload = Ticket>> Tickets<Q> {
         let versions = self.versions.as_slice();
         self.queue.retain(|event| event.payload.is_live(versions));
         self.cancels = 0;
+    }
+
+    /// The slots of the first few events.
+    #[inline]
+    pub(crate) fn upcoming(&self) -> impl Iterator<Item = u32> {
+        let tickets = self.queue.upcoming().map(|event| *event.payload);
+        tickets.filter(|ticket| ticket.is_live(&self.versions)).map(|ticket| ticket.slot)
     }
 
     /// The live tickets, first to last, each with its slot as the payload.
@@ -134,8 +143,13 @@ impl<Q: EventQueue<Payload = Ticket>> Tickets<Q> {
         self.cancels = 0;
     }
 
-    pub(crate) fn reserve(&mut self, additional: usize) {
-        self.queue.reserve(additional);
+    pub(crate) fn try_reserve(
+        &mut self,
+        live: usize,
+        additional: usize,
+    ) -> Result<(), TryReserveError> {
+        self.versions.try_reserve((live + additional).saturating_sub(self.versions.len()))?;
+        self.queue.try_reserve(additional)
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {

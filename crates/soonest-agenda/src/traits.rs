@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Debug};
 
-use soonest_core::{AddError, Event, EventQueue, IntoIter, Priority};
+use soonest_core::{AddError, Event, EventQueue, IntoIter, PeekMut, Priority, TryReserveError};
 
 use crate::{Agenda, Listener, Ticket};
 
@@ -58,8 +58,19 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> EventQueue for Ag
         self.clear();
     }
 
-    fn reserve(&mut self, additional: usize) {
-        self.reserve(additional);
+    #[inline]
+    fn upcoming(&self) -> impl Iterator<Item = Event<&T, Q::Time>> {
+        self.upcoming()
+    }
+
+    fn discard_first(&mut self) {
+        if let Some(handle) = self.first_handle() {
+            self.cancel(handle);
+        }
+    }
+
+    fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        self.try_reserve(additional)
     }
 
     fn shrink_to_fit(&mut self) {
@@ -70,6 +81,17 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> EventQueue for Ag
         self.allocated_bytes()
     }
 }
+
+impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> PeekMut for Agenda<T, Q, L> {
+    #[inline]
+    fn peek_mut(&mut self) -> Option<Event<&mut T, Q::Time>> {
+        self.peek_mut()
+    }
+}
+
+soonest_core::__impl_conversions!(
+    [T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>] Agenda<T, Q, L>, T, Q::Time
+);
 
 impl<T, Q: EventQueue<Payload = Ticket> + Default> Default for Agenda<T, Q> {
     fn default() -> Self {
@@ -89,6 +111,8 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Extend<Event<T, Q
 {
     #[track_caller]
     fn extend<I: IntoIterator<Item = Event<T, Q::Time>>>(&mut self, events: I) {
+        let events = events.into_iter();
+        self.reserve(events.size_hint().0);
         for Event { time, priority, payload } in events {
             self.add_with_priority(time, priority, payload);
         }

@@ -142,6 +142,13 @@ pub trait EventQueue {
         self.remove_first_if(|event| is_due(event.time, now))
     }
 
+    /// Drops the first event, as one that was cancelled. To most queues that is just a removal, but
+    /// a recorder writes it as a cancel.
+    #[inline]
+    fn discard_first(&mut self) {
+        self.remove_first();
+    }
+
     /// The events in any order. O(n), for all of soonest's queues.
     fn iter(&self) -> impl ExactSizeIterator<Item = Event<&Self::Payload, Self::Time>> {
         self.iter_in_order()

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use soonest_core::{AddError, Event, EventQueue, Refusal, Time};
+use soonest_core::{AddError, Event, Refusal, Time};
 use soonest_heap::HeapQueue;
 
 #[test]

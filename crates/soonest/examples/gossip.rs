@@ -13,7 +13,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use clap::Parser;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use soonest::{AnyQueue, Backend, EventQueue};
+use soonest::{AnyQueue, Backend};
 
 /// Ticks in a cycle.
 const CYCLE: u64 = 10_000;

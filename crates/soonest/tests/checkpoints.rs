@@ -80,3 +80,11 @@ fn an_agenda_goes_on_from_any_backend_to_any_other_with_its_handles() {
         }
     }
 }
+
+#[test]
+fn an_event_has_serde() {
+    let event = soonest::Event::with_priority(20_u64, 3, "arrival");
+    let json = serde_json::to_string(&event).unwrap();
+    assert_eq!(json, r#"{"time":20,"priority":3,"payload":"arrival"}"#);
+    assert_eq!(serde_json::from_str::<soonest::Event<&str>>(&json).unwrap(), event);
+}

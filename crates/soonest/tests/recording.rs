@@ -3,7 +3,7 @@
 use soonest::Queue;
 use soonest::agenda::Listener;
 use soonest::sim::{Result, Scheduler, SimEvent, Simulator};
-use soonest::trace::{Recording, Trace};
+use soonest::trace::{Recorder, Recording, Trace};
 
 #[derive(Clone, Debug)]
 struct Tick;
@@ -32,4 +32,17 @@ fn a_cancel_is_a_cancel_and_each_tick_a_remove() {
                 remove,7,,1 remove,10,,2 add,20,,3 cancel,,,3 ";
     assert_eq!(str::from_utf8(&file).unwrap().replace('\n', " "), rows);
     Trace::read("recorded", &file[..]).unwrap().replay(&mut Queue::<u32>::new()).unwrap();
+}
+
+#[test]
+fn a_recorder_under_an_agenda_writes_a_cancel_as_a_cancel() {
+    let mut file = Vec::new();
+    let mut agenda = soonest::agenda::Agenda::with_queue(Recorder::new(Queue::new(), &mut file));
+    let [five, _] = [5_u64, 7].map(|time| agenda.add(time, ()));
+    agenda.cancel(five);
+    agenda.remove_first();
+    drop(agenda);
+
+    let rows = "op,time,priority,id add,5,,0 add,7,,1 cancel,,,0 remove,7,,1 ";
+    assert_eq!(str::from_utf8(&file).unwrap().replace('\n', " "), rows);
 }

@@ -22,5 +22,5 @@ soonest_conformance::suite! {
     name: as_a_queue,
     queue: Agenda::new(),
     invariants: Agenda::check_invariants,
-    traits: [Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
+    traits: [Api, Clone, Debug, Default, Extend, FromIterator, IntoIterator, Send, Sync],
 }

@@ -118,7 +118,6 @@ fn the_first_event_is_removed_only_if_it_is_wanted() {
 
 #[test]
 fn reserving_makes_room_in_the_agenda_and_in_its_queue() {
-    use soonest_agenda::EventQueue;
     let mut agenda = Agenda::<[u8; 100]>::new();
     agenda.reserve(1_000);
     let in_queue = agenda.queue().allocated_bytes();

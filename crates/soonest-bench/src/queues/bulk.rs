@@ -17,6 +17,9 @@ pub(crate) trait BulkQueue: BenchQueue + Clone + Default {
 
     /// Adds the events in turn, at the lowest priority.
     fn add_all(&mut self, events: &[(u64, Id)]);
+
+    /// Moves all of `other`'s events here, behind their ties.
+    fn add_queue(&mut self, other: &mut Self);
 }
 
 impl<P: Payload, Q> BulkQueue for Q
@@ -37,6 +40,10 @@ where
 
     fn add_all(&mut self, events: &[(u64, Id)]) {
         self.extend(events.iter().map(|&(key, id)| Event::new(key, P::new(id))));
+    }
+
+    fn add_queue(&mut self, other: &mut Self) {
+        self.append(other);
     }
 }
 

@@ -85,4 +85,10 @@ impl BulkQueue for Oracle {
     fn add_all(&mut self, events: &[(u64, Id)]) {
         events.iter().for_each(|&(key, id)| self.push(key, Priority::MAX, id));
     }
+
+    fn add_queue(&mut self, other: &mut Self) {
+        while let Some((key, id)) = other.pop() {
+            self.push(key, Priority::MAX, id);
+        }
+    }
 }

@@ -173,6 +173,14 @@ impl<P: Payload> BulkQueue for BinaryPeer<P> {
         let ranked = |&(key, id)| Ranked::new(self.1.pack(key, Priority::MAX), P::new(id));
         self.0.extend(events.iter().map(ranked));
     }
+
+    /// The other heap's sequence numbers go on from ours, which takes no sorting.
+    fn add_queue(&mut self, other: &mut Self) {
+        let renumbered =
+            |Ranked(Packed { rank, payload }, _)| Ranked::new(rank + u128::from(self.1.0), payload);
+        self.0.extend(other.0.drain().map(renumbered));
+        self.1.0 += other.1.0;
+    }
 }
 
 /// Its own drop recurses, and overflows the stack on a long heap.

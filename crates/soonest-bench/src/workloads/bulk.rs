@@ -29,6 +29,7 @@ fn operations<Q: BulkQueue>() -> Vec<(&'static str, Operation<Q>)> {
         ("first-ten", |on| on.queue.first_events(10).for_each(|(key, id)| on.seen.note(key, id))),
         ("retain", |on| on.queue.keep(|id| id.is_multiple_of(2))),
         ("extend", |on| on.queue.add_all(&on.more)),
+        ("append", |on| on.queue.add_queue(&mut on.other)),
     ]
 }
 

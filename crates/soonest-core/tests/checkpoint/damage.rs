@@ -7,7 +7,7 @@ use soonest_core::backend::Entry;
 use soonest_core::checkpoint::CheckpointError::Damaged;
 use soonest_core::checkpoint::layer::{self, Layer};
 use soonest_core::checkpoint::{Checkpoint, CheckpointError};
-use soonest_core::{Event, EventQueue, Time};
+use soonest_core::{Event, Time};
 use soonest_heap::HeapQueue;
 
 use crate::{Hour, Message, SAMPLES, sample};

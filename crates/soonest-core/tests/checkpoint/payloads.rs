@@ -6,7 +6,7 @@ use std::net::Ipv4Addr;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use soonest_core::{Event, EventQueue};
+use soonest_core::Event;
 use soonest_heap::HeapQueue;
 
 use crate::{events, through_json, through_postcard};

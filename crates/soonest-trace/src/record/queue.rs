@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
-use soonest_core::{AddError, Event, EventQueue, Priority};
+use soonest_core::{AddError, Event, EventQueue, PeekMut, Priority, TryReserveError};
 
 use super::log::{Log, Sink, key};
 
@@ -16,9 +16,8 @@ use super::log::{Log, Sink, key};
 /// What [`retain`](EventQueue::retain) and [`clear`](EventQueue::clear) drop is written as
 /// cancelled. Each operation costs O(log n) more, and those two O(n log n).
 ///
-/// As the backend of an agenda or a simulator it sees only what that backend is asked, and cannot
-/// tell a tombstone from an event. To record their cancels, give them a
-/// [`Recording`](crate::Recording) instead.
+/// As the backend of an agenda or a simulator it hears of a cancel only when the agenda drops the
+/// tombstone. A [`Recording`](crate::Recording) writes each cancel as it happens.
 ///
 /// If a write fails the queue works on, the trace stops there, and [`finish`](Self::finish) returns
 /// the error. Dropping the recorder finishes the trace too, and prints any error to standard error.
@@ -98,6 +97,15 @@ impl<Q: EventQueue, W: Write> Recorder<Q, W> {
         (self.queue, self.log.finish())
     }
 
+    /// The id of an event that the queue has given back, which is the oldest of its ties.
+    fn take_oldest(&mut self, event: &Event<Q::Payload, Q::Time>) -> u64 {
+        let tie = |id| (key(event.time), event.priority, id);
+        // If a faulty queue made the event up, the reader will say that it was not pending.
+        let oldest = self.pending.range(tie(0)..tie(u64::MAX)).next().map_or(u64::MAX, |tie| tie.2);
+        self.pending.remove(&tie(oldest));
+        oldest
+    }
+
     /// Lets `change` drop events, then cancels those that are gone, even if it panicked halfway.
     fn thin(&mut self, change: impl FnOnce(&mut Q)) {
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| change(&mut self.queue)));
@@ -130,12 +138,16 @@ impl<Q: EventQueue, W: Write> EventQueue for Recorder<Q, W> {
 
     fn remove_first(&mut self) -> Option<Event<Q::Payload, Q::Time>> {
         let event = self.queue.remove_first()?;
-        let tie = |id| (key(event.time), event.priority, id);
-        // If a faulty queue made the event up, the reader will say that it was not pending.
-        let oldest = self.pending.range(tie(0)..tie(u64::MAX)).next().map_or(u64::MAX, |tie| tie.2);
-        self.pending.remove(&tie(oldest));
-        self.log.remove(event.time, oldest);
+        let id = self.take_oldest(&event);
+        self.log.remove(event.time, id);
         Some(event)
+    }
+
+    fn discard_first(&mut self) {
+        if let Some(event) = self.queue.remove_first() {
+            let id = self.take_oldest(&event);
+            self.log.cancel(id);
+        }
     }
 
     fn retain(&mut self, keep: impl FnMut(Event<&Q::Payload, Q::Time>) -> bool) {
@@ -170,6 +182,14 @@ impl<Q: EventQueue, W: Write> EventQueue for Recorder<Q, W> {
         self.queue.iter_in_order()
     }
 
+    fn upcoming(&self) -> impl Iterator<Item = Event<&Q::Payload, Q::Time>> {
+        self.queue.upcoming()
+    }
+
+    fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        self.queue.try_reserve(additional)
+    }
+
     fn reserve(&mut self, additional: usize) {
         self.queue.reserve(additional);
     }
@@ -181,6 +201,12 @@ impl<Q: EventQueue, W: Write> EventQueue for Recorder<Q, W> {
     /// Those of the queue inside.
     fn allocated_bytes(&self) -> usize {
         self.queue.allocated_bytes()
+    }
+}
+
+impl<Q: PeekMut, W: Write> PeekMut for Recorder<Q, W> {
+    fn peek_mut(&mut self) -> Option<Event<&mut Q::Payload, Q::Time>> {
+        self.queue.peek_mut()
     }
 }
 
