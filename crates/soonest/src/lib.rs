@@ -26,6 +26,8 @@
 //! | set alarms on the real clock | `timer` | `timer` |
 //! | record a program's operations | `trace` | `trace` |
 //!
+//! With all features on, as on docs.rs, the module `manual` has a page on each of these.
+//!
 //! # Backends
 //!
 //! The features `radix`, `calendar`, `heap` and `skiplist` each export a queue by its own name, and
@@ -55,8 +57,11 @@ mod backend;
 pub mod checkpoint;
 mod forward;
 mod iter;
-#[cfg(doctest)]
-mod manual;
+// The examples of the manual need these features.
+#[cfg(any(doc, doctest))]
+#[cfg(all(feature = "checkpoint-files", feature = "heap", feature = "shared"))]
+#[cfg(all(feature = "sim", feature = "timer", feature = "trace"))]
+pub mod manual;
 mod queue;
 #[cfg(feature = "sim")]
 pub mod sim;

@@ -1,3 +1,5 @@
+//! The macro that gives a queue the standard traits.
+
 /// Gives a queue `Debug`, `Extend`, `FromIterator` and `IntoIterator`, all in removal order. With
 /// this crate's `serde` feature, it gives `Serialize` and `Deserialize` too.
 ///
