@@ -99,7 +99,7 @@ pub trait EventQueue {
     ///
     /// If the queue cannot hold the time. [`try_add`](Self::try_add) returns an error instead.
     #[doc(alias = "push")]
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn add(&mut self, time: Self::Time, payload: Self::Payload) {
         self.add_with_priority(time, self.max_priority(), payload);
@@ -111,7 +111,7 @@ pub trait EventQueue {
     ///
     /// If the queue cannot hold the time or the priority. [`try_add`](Self::try_add) returns an
     /// error instead.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn add_with_priority(&mut self, time: Self::Time, priority: Priority, payload: Self::Payload) {
         if let Err(error) = self.try_add(Event { time, priority, payload }) {

@@ -22,9 +22,6 @@ pub(crate) fn all() -> Vec<(String, Subject)> {
     if Kernel::avx2().is_some() {
         enter!("radix with AVX2", RadixQueue::with_kernel(Kernel::avx2().unwrap()));
     }
-    if Kernel::avx512().is_some() {
-        enter!("radix with AVX-512", RadixQueue::with_kernel(Kernel::avx512().unwrap()));
-    }
     enter!("calendar", CalendarQueue::new());
     enter!("heap", HeapQueue::new());
     enter!("skiplist", SkiplistQueue::new());

@@ -1,102 +1,180 @@
-//! A bucket's storage: a first-in, first-out chain of fixed-size blocks.
+//! A bucket's storage: a first-in, first-out chain of blocks, and the pool of spare blocks.
 //!
 //! ```text
-//!    ┌───────────────────────────────┐
-//!    └─▶ [ full ] ─▶ [ full ] ─▶ [ some  ] ◀── last
+//!    ┌──────────────────────────────────────────────────────────┐
+//!    └─▶ [ e e e e │ foot ] ─▶ [ e e e . │ foot ] ─▶ [ e e . . │ foot ]
+//!                                                          ^ write  ^ last
 //! ```
 //!
-//! The blocks form a ring, so one pointer gives both ends. A chain of `len` entries owns
-//! `len.div_ceil(BLOCK)` blocks, each from a leaked `Box`. All are full but the last, which holds
-//! the remainder at its start. An empty chain owns none, and its pointer dangles.
+//! A block is one allocation: an array of entries, and then a [`Foot`]. So an add compares `write`
+//! with `last` to see whether there is room. The feet form a ring, so `last` gives both ends.
+//!
+//! A chain owns the blocks of its ring. The last holds the entries before `write`, and each other
+//! one its first `len`. An empty chain has no blocks, and both of its pointers are null.
 
 #![allow(unsafe_code)]
 
-use alloc::boxed::Box;
-use alloc::vec::Vec;
+use alloc::alloc::{Layout, alloc, dealloc, handle_alloc_error};
+use core::hint::select_unpredictable;
 use core::marker::PhantomData;
-use core::mem::{self, MaybeUninit};
-use core::num::NonZeroU64;
-use core::ptr::{self, NonNull};
-use core::{iter, slice};
+use core::{mem, ptr, slice};
 
+use soonest_core::TryReserveError;
 use soonest_core::backend::{Entry, prefetch};
 
-use crate::tuning::BLOCK;
+use crate::tuning::{BLOCK_MIN, PREFETCHED_BLOCK};
 
-#[repr(C)]
-struct Block<T> {
-    next: NonNull<Block<T>>,
-    slots: Slots<T>,
+struct Foot {
+    next: *mut Foot,
+    /// In a chain's last block: the entries in the others.
+    before: u32,
+    capacity: u8,
+    /// In any other block of a chain: the entries in it.
+    len: u8,
+    /// In a chain's last block: all entries in the others are known to have one rank.
+    ties: bool,
 }
 
-/// Aligned so that no entry of 16 bytes straddles two cache lines.
-#[repr(C, align(16))]
-struct Slots<T>([MaybeUninit<Entry<T>>; BLOCK]);
+fn layout<T>(capacity: usize) -> Layout {
+    const { assert!(align_of::<Foot>() <= align_of::<Entry<T>>(), "no padding before the foot") };
+    let entries = Layout::array::<Entry<T>>(capacity);
+    entries.and_then(|entries| entries.extend(Layout::new::<Foot>())).expect("a block fits").0
+}
 
-// SAFETY: only the chain that owns a block follows its link, so a block is as its entries are.
-unsafe impl<T: Send> Send for Block<T> {}
-// SAFETY: as above.
-unsafe impl<T: Sync> Sync for Block<T> {}
+/// The first slot of a block.
+///
+/// # Safety
+///
+/// `foot` is that of a block that was allocated for `T`, and is not yet freed.
+#[inline]
+unsafe fn start<T>(foot: *mut Foot) -> *mut Entry<T> {
+    // SAFETY: the foot follows that many slots, in one allocation.
+    unsafe { foot.cast::<Entry<T>>().sub((*foot).capacity.into()) }
+}
 
-impl<T> Block<T> {
-    /// # Safety
-    ///
-    /// `block` points to an allocated block.
-    #[inline]
-    unsafe fn entries(block: NonNull<Self>) -> *mut Entry<T> {
-        // SAFETY: the field lies inside the allocation.
-        unsafe { (&raw mut (*block.as_ptr()).slots).cast() }
-    }
+/// A block that is in no chain, and holds no entries.
+struct Spare<T>(*mut Foot, PhantomData<Entry<T>>);
 
-    #[inline]
-    fn prefetch(block: NonNull<Self>) {
-        for offset in (0..size_of::<Self>().min(2048)).step_by(64) {
-            prefetch(block.as_ptr().wrapping_byte_add(offset));
+impl<T> Spare<T> {
+    fn try_new(capacity: usize) -> Option<Self> {
+        let layout = layout::<T>(capacity);
+        let foot = Foot {
+            next: ptr::null_mut(),
+            before: 0,
+            capacity: capacity.try_into().expect("a block has at most 255 slots"),
+            len: 0,
+            ties: false,
+        };
+        // SAFETY: the layout is not empty, and ends with room for the foot.
+        unsafe {
+            let place = ptr::NonNull::new(alloc(layout))?.cast::<Entry<T>>().add(capacity).cast();
+            place.write(foot);
+            Some(Self(place.as_ptr(), PhantomData))
         }
     }
+
+    #[cold]
+    fn new(capacity: usize) -> Self {
+        Self::try_new(capacity).unwrap_or_else(|| handle_alloc_error(layout::<T>(capacity)))
+    }
+
+    #[inline]
+    fn capacity(&self) -> usize {
+        // SAFETY: a spare owns its block.
+        unsafe { (*self.0).capacity.into() }
+    }
 }
 
-/// A block with nothing in it.
-pub(crate) struct Spare<T>(Box<MaybeUninit<Block<T>>>);
+impl<T> Drop for Spare<T> {
+    #[cold]
+    fn drop(&mut self) {
+        // SAFETY: a spare owns its block, which was allocated with this layout.
+        unsafe { dealloc(start::<T>(self.0).cast(), layout::<T>(self.capacity())) }
+    }
+}
 
-/// The spare blocks of a queue. The last one freed, which is still in the cache, is used first.
-pub(crate) struct Pool<T>(Vec<Spare<T>>);
+/// The spare blocks of a queue, as a stack. The last one put back is still in the cache.
+pub(crate) struct Pool<T> {
+    top: *mut Foot,
+    /// The slots in all of the spare blocks.
+    slots: usize,
+    /// The slots in a new block. Smaller ones are freed as they come back.
+    pub(crate) block_len: usize,
+    owns: PhantomData<Spare<T>>,
+}
+
+// SAFETY: a pool owns its blocks, and they hold no entries.
+unsafe impl<T> Send for Pool<T> {}
+// SAFETY: as above.
+unsafe impl<T> Sync for Pool<T> {}
 
 impl<T> Pool<T> {
-    pub(crate) const BLOCK_BYTES: usize = size_of::<Block<T>>();
-
     pub(crate) const fn new() -> Self {
-        Self(Vec::new())
+        Self { top: ptr::null_mut(), slots: 0, block_len: BLOCK_MIN, owns: PhantomData }
     }
 
     #[inline]
-    pub(crate) fn put(&mut self, block: Spare<T>) {
-        self.0.push(block);
+    pub(crate) fn is_empty(&self) -> bool {
+        self.top.is_null()
     }
 
     #[inline]
-    fn get(&mut self) -> NonNull<Block<T>> {
-        let block = self.0.pop().map_or_else(Box::new_uninit, |spare| spare.0);
-        NonNull::from(Box::leak(block)).cast()
+    fn pop(&mut self) -> Option<Spare<T>> {
+        // SAFETY: the top is null, or a block of ours, which leaves the stack here.
+        let next = unsafe { self.top.as_ref() }?.next;
+        let spare = Spare(mem::replace(&mut self.top, next), PhantomData);
+        self.slots -= spare.capacity();
+        Some(spare)
     }
 
-    pub(crate) fn reserve(&mut self, entries: usize) {
-        self.0.resize_with(self.0.len().max(entries.div_ceil(BLOCK)), || Spare(Box::new_uninit()));
+    #[inline]
+    fn put(&mut self, spare: Spare<T>) {
+        if spare.capacity() >= self.block_len {
+            self.slots += spare.capacity();
+            let foot = mem::ManuallyDrop::new(spare).0;
+            // SAFETY: the block was the spare's, and is now the pool's.
+            unsafe { (*foot).next = mem::replace(&mut self.top, foot) };
+        }
+    }
+
+    /// Makes sure that the spare blocks have this many slots.
+    pub(crate) fn try_reserve(&mut self, slots: usize) -> Result<(), TryReserveError> {
+        while self.slots < slots {
+            self.put(Spare::try_new(self.block_len).ok_or(TryReserveError::OutOfMemory)?);
+        }
+        Ok(())
     }
 
     pub(crate) fn clear(&mut self) {
-        *self = Self::new();
+        while self.pop().is_some() {}
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        self.0.len() * Self::BLOCK_BYTES + self.0.capacity() * size_of::<Spare<T>>()
+        // SAFETY: each link of the stack is null, or leads to a block of ours.
+        let follow = |link: *mut Foot| unsafe { link.as_ref() };
+        let spares = core::iter::successors(follow(self.top), |foot| follow(foot.next));
+        spares.map(|foot| layout::<T>(foot.capacity.into()).size()).sum()
+    }
+}
+
+impl<T> Drop for Pool<T> {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+/// A clone starts with no spare blocks.
+impl<T> Clone for Pool<T> {
+    fn clone(&self) -> Self {
+        Self { top: ptr::null_mut(), slots: 0, block_len: self.block_len, owns: PhantomData }
     }
 }
 
 pub(crate) struct Chain<T> {
-    last: NonNull<Block<T>>,
-    len: usize,
-    owns: PhantomData<Block<T>>,
+    /// Never written through a shared reference. It is `const` only so that a chain is covariant.
+    write: *const Entry<T>,
+    last: *mut Foot,
+    owns: PhantomData<Entry<T>>,
 }
 
 // SAFETY: a chain owns its entries, as a `Vec` does.
@@ -105,150 +183,253 @@ unsafe impl<T: Send> Send for Chain<T> {}
 unsafe impl<T: Sync> Sync for Chain<T> {}
 
 impl<T> Chain<T> {
+    /// A chain counts its entries in 32 bits, so its owner must stop adding to it about here.
+    pub(crate) const MAX_LEN: usize = 1 << 30;
+
+    pub(crate) const fn new() -> Self {
+        Self { write: ptr::null(), last: ptr::null_mut(), owns: PhantomData }
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.last.is_null()
+    }
+
+    /// Whether the next [`push`](Self::push) takes a new block.
+    #[inline]
+    pub(crate) fn is_full(&self) -> bool {
+        self.write.cast() == self.last
+    }
+
+    #[inline]
+    fn foot(&self) -> Option<&Foot> {
+        // SAFETY: `last` is null, or a block of ours.
+        unsafe { self.last.as_ref() }
+    }
+
+    #[inline]
+    fn foot_mut(&mut self) -> Option<&mut Foot> {
+        // SAFETY: `last` is null, or a block of ours.
+        unsafe { self.last.as_mut() }
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.len
+        self.foot().map_or(0, |foot| foot.before as usize + self.last_block().len())
     }
 
-    pub(crate) fn allocated_bytes(&self) -> usize {
-        self.len.div_ceil(BLOCK) * Pool::<T>::BLOCK_BYTES
+    #[inline]
+    pub(crate) fn last_block(&self) -> &[Entry<T>] {
+        // SAFETY: the last block is ours.
+        if self.is_empty() { &[] } else { unsafe { self.entries_of(self.last) } }
     }
 
-    /// Appends an entry, and calls `on_grow` if that took a new block.
-    #[inline(always)]
-    pub(crate) fn push(&mut self, entry: Entry<T>, pool: &mut Pool<T>, on_grow: impl FnOnce()) {
-        // SAFETY: the slot is written at once.
-        unsafe { self.claim(pool, on_grow).write(entry) }
-    }
-
-    /// As [`push`](Self::push), but gives the slot for the entry.
-    ///
     /// # Safety
     ///
-    /// The slot is written before anything but another `claim` is done with the chain.
-    #[inline(always)]
-    pub(crate) unsafe fn claim(
-        &mut self,
-        pool: &mut Pool<T>,
-        on_grow: impl FnOnce(),
-    ) -> *mut Entry<T> {
-        let len = self.len;
-        if len.is_multiple_of(BLOCK) {
-            self.grow(pool);
-            on_grow();
-        }
-        self.len = len + 1;
-        // SAFETY: the last block held `len % BLOCK` entries, so that slot is its first free one.
-        unsafe { Block::entries(self.last).add(len % BLOCK) }
-    }
-
-    /// Links an empty block in as the last. The caller puts an entry into it at once.
-    #[cold]
-    fn grow(&mut self, pool: &mut Pool<T>) {
-        debug_assert!(self.len.is_multiple_of(BLOCK), "only a chain with no free slot grows");
-        let block = pool.get();
-        // SAFETY: the new block is ours, and so is the last if the chain is not empty.
-        unsafe {
-            let first = match self.len {
-                0 => block,
-                _ => ptr::replace(&raw mut (*self.last.as_ptr()).next, block),
-            };
-            (&raw mut (*block.as_ptr()).next).write(first);
-        }
-        self.last = block;
-    }
-
-    /// Detaches the oldest block.
+    /// `foot` is in this chain's ring.
     #[inline]
-    pub(crate) fn pop_batch(&mut self) -> Option<Batch<T>> {
-        let len = self.len.min(BLOCK);
-        if len == 0 {
-            return None;
+    unsafe fn entries_of(&self, foot: *mut Foot) -> &[Entry<T>] {
+        // SAFETY: the last block holds the entries before `write`, and any other its first `len`.
+        unsafe {
+            let start = start::<T>(foot).cast_const();
+            let end = start.add((*foot).len.into());
+            let len = select_unpredictable(foot == self.last, self.write, end)
+                .offset_from_unsigned(start);
+            debug_assert!(len <= (*foot).capacity.into());
+            slice::from_raw_parts(start, len)
         }
-        self.len -= len;
-        // SAFETY: the chain was not empty, so the ring is there. It closes over its first block,
-        // which holds `len` entries; if that was also the last, the chain is now empty.
-        let block = unsafe {
-            let first = (*self.last.as_ptr()).next;
-            debug_assert_eq!(
-                first == self.last,
-                self.len == 0,
-                "the ring has a block too many or few"
-            );
-            (*self.last.as_ptr()).next = (*first.as_ptr()).next;
-            if self.len > 0 {
-                Block::prefetch((*first.as_ptr()).next);
+    }
+
+    /// Whether all entries before the last block are known to have one rank. A chain keeps this mark
+    /// as it grows, so its owner checks the last block before adding another.
+    #[inline]
+    pub(crate) fn is_marked_as_ties(&self) -> bool {
+        self.foot().is_some_and(|foot| foot.ties)
+    }
+
+    pub(crate) fn mark_as_ties(&mut self) {
+        self.foot_mut().into_iter().for_each(|foot| foot.ties = true);
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, entry: Entry<T>, pool: &mut Pool<T>) {
+        if self.is_full() {
+            self.grow(pool);
+        }
+        let slot = self.write;
+        debug_assert!(slot.cast() < self.last.cast_const());
+        // SAFETY: the chain is not full, so `write` is a free slot of its last block.
+        unsafe {
+            self.write = slot.add(1);
+            slot.cast_mut().write(entry);
+        }
+    }
+
+    /// Links in a new last block. It has no branch on whether there was one before.
+    #[inline]
+    fn grow(&mut self, pool: &mut Pool<T>) {
+        let new = Self::of(pool.pop().unwrap_or_else(|| Spare::new(pool.block_len)));
+        let old = select_unpredictable(self.is_empty(), new.last, self.last);
+        // SAFETY: both blocks are ours. If the chain was empty they are one, and end as a ring of one.
+        unsafe {
+            let len = select_unpredictable(self.is_empty(), 0, (*old).capacity);
+            ((*new.last).before, (*new.last).ties) = ((*old).before + u32::from(len), (*old).ties);
+            (*old).len = len;
+            (*new.last).next = (*old).next;
+            (*old).next = new.last;
+        }
+        mem::forget(mem::replace(self, new));
+    }
+
+    /// A chain of one block, which has no entry yet.
+    #[inline]
+    fn of(spare: Spare<T>) -> Self {
+        let last = mem::ManuallyDrop::new(spare).0;
+        // SAFETY: the block was the spare's, and is now the chain's.
+        unsafe {
+            ((*last).next, (*last).before, (*last).ties) = (last, 0, false);
+            Self { write: start::<T>(last), last, owns: PhantomData }
+        }
+    }
+
+    /// Puts `other`'s entries behind these, without moving any. The result is not marked as ties.
+    #[inline]
+    pub(crate) fn append(&mut self, mut other: Self) {
+        if other.is_empty() {
+            return;
+        }
+        if !self.is_empty() {
+            let (len, in_last) = (self.len(), self.last_block().len());
+            // SAFETY: both last blocks are ours. Swapping their links makes one ring of the two.
+            unsafe {
+                (*self.last).len = in_last as u8;
+                ((*other.last).before, (*other.last).ties) =
+                    ((*other.last).before + len as u32, false);
+                ptr::swap(&raw mut (*self.last).next, &raw mut (*other.last).next);
             }
-            first
-        };
-        Some(Batch { block, len })
+        }
+        mem::swap(self, &mut other);
+        mem::forget(other);
+    }
+
+    /// Detaches the oldest block, as a chain of its own.
+    #[inline]
+    pub(crate) fn pop_block(&mut self) -> Option<Self> {
+        let first = self.foot()?.next;
+        if first == self.last {
+            return Some(mem::take(self));
+        }
+        // SAFETY: both blocks are ours. The ring closes over the first, which becomes a ring of one.
+        unsafe {
+            let len = (*first).len;
+            (*self.last).before -= u32::from(len);
+            (*self.last).next = (*first).next;
+            let mut block = Self::of(Spare(first, PhantomData));
+            block.write = block.write.add(len.into());
+            Some(block)
+        }
+    }
+
+    /// Moves the entries of the last block to `sink`, oldest first. The block stays, with none.
+    pub(crate) fn drain_last_block(&mut self, sink: impl FnMut(Entry<T>)) {
+        let entries = ptr::from_ref(self.last_block());
+        if !self.is_empty() {
+            self.write = entries.cast();
+            // SAFETY: the chain no longer counts these, so each is read once, or leaks in a panic.
+            unsafe { (*entries).iter().map(|entry| ptr::read(entry)).for_each(sink) };
+        }
+    }
+
+    /// Moves every entry to `sink`, oldest first, and each block to the pool. If `sink` panics, the
+    /// rest leak.
+    #[inline]
+    pub(crate) fn drain(self, pool: &mut Pool<T>, mut sink: impl FnMut(Entry<T>, &mut Pool<T>)) {
+        let chain = mem::ManuallyDrop::new(self);
+        let mut blocks = chain.blocks();
+        while let (foot, Some(entries)) = (blocks.next, blocks.next()) {
+            // SAFETY: the chain is not dropped, so each entry is read once.
+            entries.iter().for_each(|entry| sink(unsafe { ptr::read(entry) }, pool));
+            // The iterator has read this block's link, and does not come back to it.
+            pool.put(Spare(foot, PhantomData));
+        }
+    }
+
+    /// Asks for all of the entries to be brought into the cache, if the queue is large.
+    #[inline]
+    pub(crate) fn prefetch(&self, pool: &Pool<T>) {
+        if pool.block_len >= PREFETCHED_BLOCK {
+            let mut blocks = self.blocks();
+            while !blocks.next.is_null() {
+                prefetch_block(blocks.next, pool);
+                blocks.next();
+            }
+        }
     }
 
     /// The entries, oldest first, a block at a time.
     #[inline]
-    pub(crate) fn slices(&self) -> impl Iterator<Item = &[Entry<T>]> {
-        self.into_iter()
+    pub(crate) fn blocks(&self) -> Blocks<'_, T> {
+        Blocks { chain: self, next: self.foot().map_or(ptr::null_mut(), |foot| foot.next) }
     }
 
+    #[inline]
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
-        self.slices().flatten()
+        self.blocks().flatten()
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> usize {
+        let (mut blocks, mut bytes) = (self.blocks(), 0);
+        // SAFETY: the next block is null, or ours.
+        while let Some(foot) = unsafe { blocks.next.as_ref() } {
+            bytes += layout::<T>(foot.capacity.into()).size();
+            blocks.next();
+        }
+        bytes
     }
 }
 
-impl<'a, T> IntoIterator for &'a Chain<T> {
-    type Item = &'a [Entry<T>];
-    type IntoIter = Cursor<'a, T>;
-
-    #[inline]
-    fn into_iter(self) -> Cursor<'a, T> {
-        Cursor { chain: self, previous: self.last, left: self.len }
-    }
-}
-
-pub(crate) struct Cursor<'a, T> {
-    chain: &'a Chain<T>,
-    previous: NonNull<Block<T>>,
-    left: usize,
-}
-
-// SAFETY: a cursor only reads the chain that it borrows.
-unsafe impl<T: Sync> Send for Cursor<'_, T> {}
-// SAFETY: as above.
-unsafe impl<T: Sync> Sync for Cursor<'_, T> {}
-
-impl<'a, T> Iterator for Cursor<'a, T> {
-    type Item = &'a [Entry<T>];
-
-    #[inline]
-    fn next(&mut self) -> Option<&'a [Entry<T>]> {
-        let len = self.left.min(BLOCK);
-        if len == 0 {
-            return None;
-        }
-        self.left -= len;
-        // SAFETY: entries are left, so the next block of the borrowed ring holds `len` of them.
-        unsafe {
-            self.previous = (*self.previous.as_ptr()).next;
-            debug_assert_eq!(self.previous == self.chain.last, self.left == 0, "the ring's length");
-            if self.previous != self.chain.last {
-                Block::prefetch((*self.previous.as_ptr()).next);
-            }
-            Some(slice::from_raw_parts(Block::entries(self.previous), len))
-        }
+/// Reading a foot would itself wait for memory, so this takes the block to be of the usual size.
+#[inline]
+fn prefetch_block<T>(foot: *mut Foot, pool: &Pool<T>) {
+    if pool.block_len >= PREFETCHED_BLOCK {
+        let bytes = pool.block_len * size_of::<Entry<T>>();
+        (0..=bytes.min(4096)).step_by(64).for_each(|back| prefetch(foot.wrapping_byte_sub(back)));
     }
 }
 
 impl<T> Default for Chain<T> {
-    #[inline]
     fn default() -> Self {
-        Self { last: NonNull::dangling(), len: 0, owns: PhantomData }
+        Self::new()
     }
 }
 
+/// The clone has no free slots, and as few blocks as will do. But a mark speaks of blocks, so a marked
+/// chain is cloned block for block.
 impl<T: Clone> Clone for Chain<T> {
     fn clone(&self) -> Self {
-        let (mut clone, mut pool) = (Self::default(), Pool::new());
-        self.iter().for_each(|entry| clone.push(entry.clone(), &mut pool, || ()));
+        let (mut clone, mut left) = (Self::new(), self.len());
+        for mut entries in self.blocks() {
+            while !entries.is_empty() {
+                if clone.is_full() {
+                    let slots = if self.is_marked_as_ties() { entries.len() } else { left };
+                    clone.append(Self::of(Spare::new(slots.min(u8::MAX.into()))));
+                }
+                // SAFETY: `write` and the foot bound the free slots of the clone's last block. Each
+                // entry counts as soon as it is written, so a payload's `Clone` may panic.
+                unsafe {
+                    let room = clone.last.cast::<Entry<T>>().offset_from_unsigned(clone.write);
+                    let (now, later) = entries.split_at(room.min(entries.len()));
+                    for entry in now {
+                        clone.write.cast_mut().write(entry.clone());
+                        clone.write = clone.write.add(1);
+                    }
+                    (entries, left) = (later, left - now.len());
+                }
+            }
+        }
+        if self.is_marked_as_ties() {
+            clone.mark_as_ties();
+        }
         clone
     }
 }
@@ -256,97 +437,68 @@ impl<T: Clone> Clone for Chain<T> {
 impl<T> Drop for Chain<T> {
     #[inline]
     fn drop(&mut self) {
-        /// Goes on with the other blocks when a payload's `Drop` panics.
-        struct Rest<'a, T>(&'a mut Chain<T>);
+        if !self.is_empty() {
+            DropBlocks(self).run();
+        }
+    }
+}
 
-        impl<T> Drop for Rest<'_, T> {
-            fn drop(&mut self) {
-                while self.0.pop_batch().is_some() {}
+/// Drops a chain block by block, and goes on with the rest if a payload's `Drop` panics.
+struct DropBlocks<'a, T>(&'a mut Chain<T>);
+
+impl<T> DropBlocks<'_, T> {
+    #[inline(never)]
+    fn run(&mut self) {
+        while let Some(block) = self.0.pop_block().map(mem::ManuallyDrop::new) {
+            let _freed_last = Spare::<T>(block.last, PhantomData);
+            // SAFETY: the block is not dropped as a chain, so its entries are dropped only here.
+            unsafe {
+                let start = start::<T>(block.last);
+                ptr::slice_from_raw_parts_mut(start, block.len()).drop_in_place();
             }
         }
-
-        if self.len > 0 {
-            let rest = Rest(self);
-            while rest.0.pop_batch().is_some() {}
-        }
     }
 }
 
-/// A block that has left its chain: it owns the allocation, and the first `len` entries.
-pub(crate) struct Batch<T> {
-    block: NonNull<Block<T>>,
-    len: usize,
-}
-
-// SAFETY: a batch owns its entries, as a `Vec` does.
-unsafe impl<T: Send> Send for Batch<T> {}
-// SAFETY: as above.
-unsafe impl<T: Sync> Sync for Batch<T> {}
-
-impl<T> Batch<T> {
-    #[inline]
-    pub(crate) fn entries(&self) -> &[Entry<T>] {
-        debug_assert!((1..=BLOCK).contains(&self.len));
-        // SAFETY: the batch owns that many entries.
-        unsafe { slice::from_raw_parts(Block::entries(self.block), self.len) }
-    }
-
-    /// Moves every entry to `sink`, oldest first. If that panics, the rest leak.
-    #[inline]
-    pub(crate) fn drain(self, mut sink: impl FnMut(Entry<T>)) -> Spare<T> {
-        let Self { block, len } = self;
-        mem::forget(self);
-        // SAFETY: the batch is forgotten, so each entry is read once and the box has one owner.
-        unsafe {
-            (0..len).for_each(|slot| sink(Block::entries(block).add(slot).read()));
-            Spare(Box::from_raw(block.as_ptr().cast()))
-        }
-    }
-
-    /// Moves the entries whose bit is set in `chosen` to `sink`, oldest first, and the payloads of
-    /// the others to `rest`, if they need dropping. If `sink` panics, the remaining entries leak.
-    #[inline]
-    pub(crate) fn partition(
-        self,
-        chosen: u64,
-        rest: &mut Vec<T>,
-        mut sink: impl FnMut(Entry<T>),
-    ) -> Spare<T> {
-        let Self { block, len } = self;
-        mem::forget(self);
-        const { assert!(BLOCK <= u64::BITS as usize, "each slot has a bit") };
-        debug_assert!((1..=BLOCK).contains(&len));
-        let held = u64::MAX >> (u64::BITS as usize - len);
-        // SAFETY: the batch is forgotten, so the box has one owner. The two sets of slots hold
-        // entries and are disjoint, so each entry is read at most once.
-        unsafe {
-            let take = |slot| Block::entries(block).add(slot).read();
-            ones(held & chosen).map(take).for_each(&mut sink);
-            if mem::needs_drop::<T>() {
-                rest.extend(ones(held & !chosen).map(|slot| take(slot).payload));
-            }
-            Spare(Box::from_raw(block.as_ptr().cast()))
-        }
-    }
-}
-
-/// The positions of the bits that are set, lowest first.
-#[inline]
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    iter::from_fn(move || {
-        let lowest = NonZeroU64::new(bits)?.trailing_zeros();
-        bits &= bits - 1;
-        Some(lowest as usize)
-    })
-}
-
-impl<T> Drop for Batch<T> {
+impl<T> Drop for DropBlocks<'_, T> {
     fn drop(&mut self) {
-        // SAFETY: the batch owns the box and the entries. The box is freed last, panic or not.
+        self.run();
+    }
+}
+
+/// The entries of a chain, a block at a time.
+pub(crate) struct Blocks<'a, T> {
+    chain: &'a Chain<T>,
+    /// A block of the chain, or null after the last.
+    next: *mut Foot,
+}
+
+// SAFETY: it only reads the chain that it borrows.
+unsafe impl<T: Sync> Send for Blocks<'_, T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Blocks<'_, T> {}
+
+impl<'a, T> Iterator for Blocks<'a, T> {
+    type Item = &'a [Entry<T>];
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a [Entry<T>]> {
+        let foot = self.next;
+        // SAFETY: the next block is null, or in the ring of the borrowed chain.
         unsafe {
-            let mut spare = Spare::<T>(Box::from_raw(self.block.as_ptr().cast()));
-            let entries = Block::entries(NonNull::from(&mut *spare.0).cast::<Block<T>>());
-            ptr::slice_from_raw_parts_mut(entries, self.len).drop_in_place();
+            let after = foot.as_ref()?.next;
+            self.next = if foot == self.chain.last { ptr::null_mut() } else { after };
+            Some(self.chain.entries_of(foot))
         }
+    }
+}
+
+impl<'a, T> IntoIterator for &'a Chain<T> {
+    type Item = &'a [Entry<T>];
+    type IntoIter = Blocks<'a, T>;
+
+    #[inline]
+    fn into_iter(self) -> Blocks<'a, T> {
+        self.blocks()
     }
 }

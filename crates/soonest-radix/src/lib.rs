@@ -2,6 +2,27 @@
 //!
 //! The `std` feature, on by default, chooses the vector code at run time. Without it the crate
 //! needs only `alloc`.
+//!
+//! # A map of the source
+//!
+//! The first few events are in a sorted *run*. All others wait unsorted in *buckets*, by one digit of
+//! their time, until their bucket comes due and is sorted into the next run. A *rank* is a time and a
+//! priority in one integer.
+//!
+//! | Module | Has |
+//! |---|---|
+//! | `radix` | The algorithm: how entries move between the run and the buckets. Start here. |
+//! | `run` | The sorted entries at the front. |
+//! | `bands`, `band` | The buckets, in *bands* of one width each, and the splitting of a bucket. |
+//! | `digit` | The choice of that width, with a worked example. |
+//! | `ties` | Buckets that cannot be split. |
+//! | `chain` | A bucket's storage. |
+//! | `sort` | From buckets to a run. |
+//! | `pace` | What the queue has lately been doing, and so how long a run should be. |
+//! | `iter` | The iterators. |
+//! | `tuning` | Every threshold. |
+//!
+//! `unsafe` is in `run`, `chain` and `sort`.
 
 #![no_std]
 
@@ -9,36 +30,35 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod buckets;
+mod band;
+mod bands;
 mod chain;
-mod levels;
-mod occupancy;
+mod digit;
+mod iter;
 mod pace;
-mod rack;
 mod radix;
 mod run;
-mod side;
 mod sort;
-mod store;
+mod ties;
 mod tuning;
 
 use core::marker::PhantomData;
 
-use soonest_core::backend::{Entry, Events, in_order};
+use soonest_core::backend::{Entry, Events, with_len};
 pub use soonest_core::{
     AddError, Drain, DrainDue, Event, EventQueue, IntoIter, PeekMut, Priority, Refusal, Time,
     TimeError, TryReserveError,
 };
 
+use crate::radix::Radix;
 pub use crate::sort::Kernel;
-use crate::store::Store;
 
-/// An event queue that files events in buckets by the bits of their time, and sorts a few dozen at
-/// a time, just before they are due.
+/// An event queue that files events in buckets by a digit of their time, and sorts each bucket just
+/// before it is due.
 ///
-/// Adding and removing take amortized O(1) time: an event is moved once or twice at most sizes, and
-/// never more often than a time and a priority have bits. Adds before the first event cost
-/// O(log n) at worst. A single call can take O(n), when it splits or merges buckets.
+/// In the usual case, adding and removing take amortized O(1) time, and move an event once or twice.
+/// At worst they take amortized O(log n). No single add or removal works on more than a few buckets
+/// of 512 KiB, however many events there are.
 ///
 /// Memory is kept for later events until [`shrink_to_fit`](EventQueue::shrink_to_fit).
 ///
@@ -54,7 +74,7 @@ use crate::store::Store;
 /// assert_eq!(order, ["start", "completion", "arrival"]);
 /// ```
 pub struct RadixQueue<T, K = u64> {
-    store: Store<T>,
+    radix: Radix<T>,
     time: PhantomData<fn() -> K>,
 }
 
@@ -66,13 +86,13 @@ impl<T, K> RadixQueue<T, K> {
 
     /// An empty queue that sorts with the given vector code, for testing or measuring it. O(1).
     pub const fn with_kernel(kernel: Kernel) -> Self {
-        Self { store: Store::new(kernel), time: PhantomData }
+        Self { radix: Radix::new(kernel), time: PhantomData }
     }
 
     /// Panics if the queue's structure is broken. O(n).
     #[doc(hidden)]
     pub fn check_invariants(&self) {
-        self.store.check_invariants();
+        self.radix.check_invariants();
     }
 }
 
@@ -82,42 +102,43 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
 
     #[inline]
     fn len(&self) -> usize {
-        self.store.len()
+        self.radix.len()
     }
 
     #[inline]
     fn is_empty(&self) -> bool {
-        self.store.first().is_none()
+        self.radix.run.is_used_up()
     }
 
-    /// Adds an event, after all others of its time and priority. Amortized O(1), or O(log n) if it
-    /// is among the next few due.
-    #[inline]
+    /// Adds an event, after all others of its time and priority.
+    #[inline(always)]
     fn try_add(&mut self, event: Event<T, K>) -> Result<(), AddError<T, K>> {
-        self.store.push(Entry::from_event(event)?);
+        self.radix.push(Entry::from_event(event)?);
         Ok(())
     }
 
-    /// Removes the first event. Amortized O(1).
+    /// Removes the first event.
     #[inline]
     fn remove_first(&mut self) -> Option<Event<T, K>> {
-        self.store.pop().map(Entry::into_event)
+        self.radix.pop().map(Entry::into_event)
     }
 
     #[inline]
     fn peek(&self) -> Option<Event<&T, K>> {
-        self.store.first().map(Entry::into_event)
+        self.radix.run.front().first().map(Entry::as_event)
     }
 
     #[inline]
     fn upcoming(&self) -> impl Iterator<Item = Event<&T, K>> {
-        self.store.front().map(Entry::into_event)
+        self.radix.run.front().iter().map(Entry::as_event)
     }
 
     fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
-        TryReserveError::check(self.len(), additional, u64::MAX, size_of::<Entry<T>>())?;
-        self.store.reserve(additional);
-        Ok(())
+        self.radix.try_reserve(additional)
+    }
+
+    fn append(&mut self, other: &mut Self) {
+        self.radix.append(&mut other.radix);
     }
 
     fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
@@ -125,20 +146,20 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
     }
 
     fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
-        in_order(self.store.oldest_first())
+        with_len(self.len(), self.radix.iter_in_order().map(Entry::into_event))
     }
 
     fn retain(&mut self, mut keep: impl FnMut(Event<&T, K>) -> bool) {
-        self.store.retain(|entry| keep(entry.into_event()));
+        self.radix.retain(|entry| keep(entry.as_event()));
     }
 
     /// Gives back the memory that the present events do not need. O(n).
     fn shrink_to_fit(&mut self) {
-        self.store.shrink_to_fit();
+        self.radix.shrink_to_fit();
     }
 
     fn allocated_bytes(&self) -> usize {
-        self.store.allocated_bytes()
+        self.radix.allocated_bytes()
     }
 }
 
@@ -150,26 +171,26 @@ impl<T, K> Default for RadixQueue<T, K> {
 
 impl<T: Clone, K> Clone for RadixQueue<T, K> {
     fn clone(&self) -> Self {
-        Self { store: self.store.clone(), time: PhantomData }
+        Self { radix: self.radix.clone(), time: PhantomData }
     }
 }
 
 impl<T, K: Time> PeekMut for RadixQueue<T, K> {
     #[inline]
     fn peek_mut(&mut self) -> Option<Event<&mut T, K>> {
-        self.store.first_mut().map(Entry::into_event)
+        self.radix.run.front_mut().first_mut().map(|entry| entry.as_mut().into_event())
     }
 }
 
 /// The events of a [`RadixQueue`], in any order.
-pub type Iter<'a, T, K = u64> = Events<store::Entries<'a, T>, K>;
+pub type Iter<'a, T, K = u64> = Events<iter::Entries<'a, T>, K>;
 
 impl<'a, T, K: Time> IntoIterator for &'a RadixQueue<T, K> {
     type Item = Event<&'a T, K>;
     type IntoIter = Iter<'a, T, K>;
 
     fn into_iter(self) -> Iter<'a, T, K> {
-        Events::new(self.len(), self.store.iter())
+        Events::new(self.len(), self.radix.iter())
     }
 }
 

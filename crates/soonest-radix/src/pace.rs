@@ -1,51 +1,143 @@
-//! How finely to split a bucket.
+//! What the queue has lately been doing, by which it chooses how long its runs should be.
+//!
+//! A refill has a fixed cost, so long runs are cheaper for each event. But the longer a run, the more
+//! adds fall inside it, and the more entries each must shift: the cost of that grows with the square
+//! of its length. The best length is that at which the two costs are equal.
 
-use crate::levels::{Digit, PRIORITY_BIT, TIME_BIT};
-use crate::tuning::{BUCKET_AIM, LEVEL_BITS_MAX, LEVEL_BITS_SPARE, PACE_SAMPLE};
+use soonest_core::backend::Rank;
 
-/// How far apart in time the events have lately come out.
-///
-/// A bucket that is being split does not show that: most of the events of its span are yet to be
-/// added, and those that it has thin out towards its end.
-#[derive(Clone, Default)]
+use crate::tuning::{AIM_MAX, AIM_MIN, CUT_COST, DEEP_COST, PACE_SAMPLE, REFILL_COST};
+
+#[derive(Clone, Copy)]
+struct Tally {
+    /// The events that have gone through the run.
+    events: u64,
+    runs: u64,
+    /// What adds into the run have cost, counted in moves.
+    cost: u64,
+}
+
+impl Tally {
+    const ZERO: Self = Self { events: 0, runs: 0, cost: 0 };
+}
+
+#[derive(Clone)]
 pub(crate) struct Pace {
-    since_key: u64,
-    taken: usize,
-    /// The lowest bit of a level that would have had buckets of the right size.
-    grain: u32,
+    /// What the adds into the present run have cost, and the cost at which to look at it again.
+    cost: usize,
+    budget: usize,
+    /// Their number. It is narrower than the cost so that the compiler does not add to both in one
+    /// vector, which would stall on the store before it.
+    inserts: u32,
+    /// The entries that the present run began with.
+    first_len: usize,
+    /// Since the queue was at the time `since`.
+    lately: Tally,
+    since: u64,
+    /// All before that, with older parts counting for less.
+    history: Tally,
+    /// The ticks between one event and the next.
+    gap: Option<f64>,
+    best_len: usize,
+}
+
+fn key_of(rank: Rank) -> u64 {
+    (rank >> 64) as u64
 }
 
 impl Pace {
-    #[inline]
-    pub(crate) fn count(&mut self, taken: usize) {
-        self.taken = self.taken.saturating_add(taken);
+    pub(crate) const fn new() -> Self {
+        Self {
+            inserts: 0,
+            cost: 0,
+            budget: CUT_COST / 4,
+            first_len: 0,
+            lately: Tally::ZERO,
+            since: 0,
+            history: Tally::ZERO,
+            gap: None,
+            best_len: AIM_MAX,
+        }
     }
 
-    /// The digit by which to split `len` entries that differ only below the bit `spread`, in a
-    /// bucket that spans the bits below `span`. The queue has come as far as `key`.
-    pub(crate) fn digit(&mut self, key: u64, len: usize, spread: u32, span: u32) -> Digit {
-        if self.taken >= PACE_SAMPLE {
-            let aim = u128::from(key.abs_diff(self.since_key)) * BUCKET_AIM as u128;
-            let grain = TIME_BIT + (aim / self.taken as u128).max(1).ilog2();
-            *self = Self { since_key: key, taken: 0, grain };
+    #[inline(always)]
+    pub(crate) fn note_insert(&mut self, cost: usize) {
+        self.inserts = self.inserts.wrapping_add(1);
+        self.cost += cost;
+    }
+
+    /// Whether the adds into the run have cost enough to ask if it should be cut.
+    #[inline(always)]
+    pub(crate) fn is_over_budget(&self) -> bool {
+        self.cost > self.budget
+    }
+
+    /// Whether those adds have cost more, on average, than buckets would have.
+    pub(crate) fn inserts_are_deep(&self) -> bool {
+        self.cost > (self.inserts as usize).saturating_mul(DEEP_COST)
+    }
+
+    pub(crate) fn first_len(&self) -> usize {
+        self.first_len
+    }
+
+    /// Closes the account of the present run, and opens one for a run that takes in `added` entries,
+    /// or gives `returned` ones back. It now has `len`.
+    #[inline]
+    pub(crate) fn note_run(&mut self, added: usize, returned: usize, len: usize) {
+        let Tally { events, runs, cost } = self.lately;
+        let events =
+            (events + u64::from(self.inserts) + added as u64).saturating_sub(returned as u64);
+        self.lately = Tally { events, runs: runs + 1, cost: cost + self.cost as u64 };
+        (self.inserts, self.cost) = (0, 0);
+        // Cutting and refilling this run would cost about three moves for each entry.
+        self.budget = CUT_COST + 3 * len;
+        self.first_len = if added > 0 { added } else { self.first_len.min(len) };
+    }
+
+    /// Takes stock if enough has happened. The queue has come as far as `rank`.
+    #[inline]
+    pub(crate) fn review(&mut self, rank: Rank) {
+        let Tally { events, runs, .. } = self.lately;
+        // Among ties no time passes, so the sample must be longer to tell the pace.
+        let enough = if key_of(rank) == self.since { 32 * PACE_SAMPLE } else { PACE_SAMPLE };
+        if events >= enough as u64 && runs >= 8.min(PACE_SAMPLE as u64) {
+            self.take_stock(key_of(rank));
         }
-        let (floor, span) = match spread > TIME_BIT {
-            true => (TIME_BIT, span),
-            false => (PRIORITY_BIT, span.min(TIME_BIT)),
+    }
+
+    #[cold]
+    fn take_stock(&mut self, key: u64) {
+        let (old, new) = (self.history, self.lately);
+        self.gap = key.checked_sub(self.since).map(|ticks| ticks as f64 / new.events as f64);
+        self.history = Tally {
+            events: old.events - old.events / 8 + new.events,
+            runs: old.runs - old.runs / 8 + new.runs,
+            cost: old.cost - old.cost / 8 + new.cost,
         };
-        let needed = (len / BUCKET_AIM).ilog2() + 1;
-        let coarsest = spread.saturating_sub(needed);
-        let low = match self.grain {
-            grain if grain >= TIME_BIT => {
-                grain.clamp(coarsest.saturating_sub(LEVEL_BITS_SPARE), coarsest)
-            }
-            _ => coarsest,
-        };
-        let low = low.max(floor);
-        let high = span.min(low + needed + LEVEL_BITS_SPARE);
-        // What is too wide for one level is shared evenly with those that later splits lay.
-        let bits = (high - low).div_ceil((high - low).div_ceil(LEVEL_BITS_MAX));
-        let high = high.min(spread + bits - 1);
-        Digit { low: high - bits, high }
+        let [events, runs, cost] = [self.history.events, self.history.runs, self.history.cost + 1]
+            .map(|count| count as f64);
+        let squared = events * events * REFILL_COST as f64 / (runs * cost);
+        self.best_len = (squared as usize).isqrt();
+        (self.lately, self.since) = (Tally::ZERO, key);
+    }
+
+    pub(crate) fn is_known(&self) -> bool {
+        self.gap.is_some()
+    }
+
+    /// The ticks between events, for those from `rank` on. If that is far beyond where the pace would
+    /// have taken the queue by now, the events have thinned out.
+    pub(crate) fn gap_up_to(&self, rank: Rank, aim: usize) -> Option<f64> {
+        let ticks = key_of(rank).saturating_sub(self.since) as f64;
+        let lately = ticks / (self.lately.events + aim as u64) as f64;
+        self.gap.map(|gap| gap.max(lately / 4.0))
+    }
+
+    /// The length of run to aim at in a queue of `len` events. On hold the best is about 1.5 √len.
+    #[inline]
+    pub(crate) fn aim(&self, len: usize) -> usize {
+        let typical = if len > 0 { 3 << (len.ilog2() / 2) >> (1 - len.ilog2() % 2) } else { 0 };
+        self.best_len.min(typical).clamp(AIM_MIN, AIM_MAX).min(len / 5 + 2)
     }
 }

@@ -1,265 +1,227 @@
-//! The algorithm: four stores, and how entries move between them.
+//! The algorithm: a sorted run, the bands of buckets behind it, and how entries move between them.
 //!
 //! ```text
-//!   run        ≤     side heap      ≤   base   ≤     buckets, then inbox
-//!   sorted           nearly always empty             unsorted within each
+//!   run, in order     ≤     limit     ≤     bands, unsorted within each bucket
 //! ```
 //!
-//! Among entries of equal rank, those further left are older. The run is empty only if the queue
-//! is, so the first event is always at hand.
+//! Among entries of equal rank, those in the run are older. The run is used up only if the queue is
+//! empty, so the first event is always at hand.
 //!
-//! An add from the base on is appended to the inbox, which is dealt out to the buckets in batches.
-//! When the run is used up, the first bucket is split until it is small, then sorted into a new run,
-//! and the base moves up to that run's end.
-//!
-//! An add before the base is inserted into the run. If that grows long, it is cut short and the base
-//! moves back to its new end. But that merges the buckets just after the base, which may be most of
-//! the queue. So the side heap takes the overflow until it has cost as much as the move would.
+//! - An add from the limit on is appended to its bucket.
+//! - When the run is used up, the first bucket or few are sorted into a new run, and the limit moves
+//!   up to that run's end.
+//! - An add before the limit is inserted into the run. Once that has cost too much, the run is cut
+//!   short: its end becomes a band of its own, and the limit moves back.
 
-use alloc::boxed::Box;
-use alloc::vec::Vec;
-use core::{iter, slice};
+use core::mem;
 
-use soonest_core::Priority;
 use soonest_core::backend::{Entry, Rank};
+use soonest_core::{Priority, TryReserveError};
 
-use crate::buckets::Buckets;
+use crate::bands::Bands;
 use crate::chain::Chain;
-use crate::run::Run;
-use crate::side::{Side, Unordered};
-use crate::sort::Kernel;
-use crate::tuning::{INBOX, RUN_KEPT, RUN_MAX, SIDE_COST, SMALL, STACK_MAX};
+use crate::run::{Inserted, Run};
+use crate::sort::{Kernel, Sorter};
+use crate::tuning::{RUN_MAX, SMALL, SMALL_AGAIN};
 
-/// The base of a queue that is only a run. It is after every rank.
-const OPEN: Rank = Rank::MAX;
-
-pub(crate) type Entries<'a, T> = iter::Chain<
-    iter::Chain<
-        iter::Chain<slice::Iter<'a, Entry<T>>, slice::Iter<'a, Entry<T>>>,
-        Unordered<'a, T>,
-    >,
-    iter::Flatten<iter::Flatten<slice::Iter<'a, Chain<T>>>>,
->;
+/// The limit of a queue that is only a run. It is after every rank.
+const NO_LIMIT: Rank = Rank::MAX;
 
 #[derive(Clone)]
 pub(crate) struct Radix<T> {
-    run: Run<T>,
-    side: Side<T>,
-    base: Rank,
-    /// The newest entries from the base on, which go to their buckets in batches.
-    inbox: Vec<Entry<T>>,
-    /// There, unless the base is [`OPEN`].
-    buckets: Option<Box<Buckets<T>>>,
-    kernel: Kernel,
+    pub(crate) run: Run<T>,
+    limit: Rank,
+    /// The run is refilled when its front is shorter than this: one, or zero if that is all there is.
+    /// As a number it takes one branch to test, which a nearly empty queue does not mispredict.
+    refill_below: usize,
+    pub(crate) bands: Bands<T>,
+    sorter: Sorter,
 }
 
 impl<T> Radix<T> {
     pub(crate) const fn new(kernel: Kernel) -> Self {
         Self {
             run: Run::new(),
-            side: Side::new(),
-            base: OPEN,
-            inbox: Vec::new(),
-            buckets: None,
-            kernel,
+            limit: NO_LIMIT,
+            refill_below: 0,
+            bands: Bands::new(),
+            sorter: Sorter::new(kernel),
         }
     }
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.run.len()
-            + self.side.len()
-            + self.inbox.len()
-            + self.buckets.as_deref().map_or(0, Buckets::len)
-    }
-
-    /// The first few entries, in order.
-    #[inline]
-    pub(crate) fn front(&self) -> &[Entry<T>] {
-        self.run.entries()
+        self.run.len() + self.bands.len()
     }
 
     #[inline(always)]
     pub(crate) fn push(&mut self, entry: Entry<T>) {
-        if entry.rank() >= self.base {
-            if self.inbox.len() == self.inbox.capacity() {
-                self.make_room();
-            }
-            self.inbox.push(entry);
+        if entry.rank() >= self.limit {
+            self.bands.push(entry);
         } else {
-            self.push_near(entry.key, entry.priority, entry.payload);
+            self.insert(entry.key, entry.priority, entry.payload);
         }
     }
 
-    /// The inbox is allocated only once the queue has buckets.
-    #[cold]
-    #[inline(never)]
-    fn make_room(&mut self) {
-        self.flush();
-        self.inbox.reserve_exact(INBOX);
-    }
-
-    /// Empties the inbox into the buckets.
-    #[inline(never)]
-    fn flush(&mut self) {
-        if let Some(buckets) = &mut self.buckets {
-            buckets.append(&mut self.inbox, self.base);
-        }
-    }
-
-    /// Takes an entry before the base. Its fields come apart, so that they come in registers, and
+    /// Takes an entry before the limit. Its fields come apart, so that they come in registers, and
     /// the usual case calls nothing, so that it saves none.
     #[inline(never)]
-    fn push_near(&mut self, key: u64, priority: Priority, payload: T) {
-        if self.run.has_room() && self.run.len() < RUN_MAX && self.side.len() == 0 {
-            self.run.insert(Entry { key, priority, payload });
-        } else {
-            self.push_near_slowly(key, priority, payload);
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn push_near_slowly(&mut self, key: u64, priority: Priority, payload: T) {
+    fn insert(&mut self, key: u64, priority: Priority, payload: T) {
         let entry = Entry { key, priority, payload };
-        let is_first = self.front().first().is_some_and(|first| entry.rank() < first.rank());
-        let longest = if is_first { STACK_MAX } else { RUN_MAX };
-        if self.run.len() < longest && !self.side.is_ahead_of(entry.rank()) {
-            self.run.insert(entry);
-        } else {
-            self.overflow(entry);
+        let rank = entry.rank();
+        match self.run.try_insert(entry) {
+            Ok(Inserted { cost, to_park }) => {
+                self.bands.pace.note_insert(cost);
+                if to_park > 0 || (cost > 0 && self.bands.pace.is_over_budget()) {
+                    self.after_insert(rank, to_park);
+                }
+            }
+            Err(entry) => self.insert_slowly(entry.key, entry.priority, entry.payload),
         }
     }
 
-    /// Takes an entry before the base that the run has no place for.
     #[cold]
     #[inline(never)]
-    fn overflow(&mut self, entry: Entry<T>) {
-        self.flush();
-        let (cut, late) = if self.side.is_ahead_of(entry.rank()) {
-            (0, Some(entry))
-        } else {
-            self.run.insert(entry);
-            (self.run.len() - RUN_KEPT, None)
-        };
-        let base = self.front()[self.run.len() - cut - 1].rank();
-        let buckets = self.buckets.get_or_insert_with(|| Box::new(Buckets::new()));
-        let (spent, spending) = (self.side.arrivals(), cut.max(1));
-        // Counting the work is work too, so it is done only each time that the cost has doubled.
-        let doubled = (spent + spending).leading_zeros() < spent.leading_zeros();
-        if doubled && buckets.can_rewind(self.base, base, (spent + spending) * SIDE_COST) {
-            let earlier = self.run.drain_last(cut).chain(self.side.drain()).chain(late);
-            buckets.rewind(self.base, base, earlier);
-            self.base = base;
-        } else {
-            self.run.drain_last(cut).rev().for_each(|entry| self.side.push_ahead(entry));
-            late.into_iter().for_each(|entry| self.side.push_behind(entry));
+    fn insert_slowly(&mut self, key: u64, priority: Priority, payload: T) {
+        let entry = Entry { key, priority, payload };
+        let (rank, Inserted { cost, to_park }) = (entry.rank(), self.run.insert(entry));
+        self.bands.pace.note_insert(cost);
+        self.after_insert(rank, to_park);
+    }
+
+    /// Parks entries or cuts the run, if the add of this rank has shown that to be worth it.
+    #[cold]
+    #[inline(never)]
+    fn after_insert(&mut self, rank: Rank, to_park: usize) {
+        if to_park > 0 {
+            self.run.park(to_park);
+            self.refill_below = 1;
+            // They are moved in bulk, away and back.
+            self.bands.pace.note_insert(to_park / 4);
+        }
+        let len = self.run.len();
+        let is_long = len > RUN_MAX + self.bands.pace.first_len();
+        let is_short = len <= if self.limit == NO_LIMIT { SMALL } else { SMALL_AGAIN / 2 + 1 };
+        if is_long
+            || (self.bands.pace.is_over_budget() && self.bands.pace.inserts_are_deep() && !is_short)
+        {
+            // More adds are likely to land right behind this one, so the run ends there, or sooner.
+            let depth = self.run.front().partition_point(|entry| entry.rank() <= rank);
+            self.cut(depth.min(len / 2).min(self.bands.pace.aim(self.len()) / 2).max(1));
+        } else if self.bands.pace.is_over_budget() {
+            self.bands.pace.note_run(0, 0, len);
+        }
+    }
+
+    /// Moves all of the run but its first `keep` entries to the bands.
+    fn cut(&mut self, keep: usize) {
+        let mut rest = Chain::new();
+        self.run.drain_from(keep, |entry| rest.push(entry, &mut self.bands.pool));
+        self.bands.pace.note_run(0, rest.len(), keep);
+        let end = mem::replace(&mut self.limit, self.run.front()[keep - 1].rank());
+        self.refill_below = 1;
+        self.bands.prepend(rest, self.limit, end);
+        if end == NO_LIMIT {
+            self.run.shrink_to(SMALL_AGAIN);
         }
     }
 
     #[inline(always)]
     pub(crate) fn pop(&mut self) -> Option<Entry<T>> {
         let first = self.run.pop_first()?;
-        if self.run.is_empty() {
+        if self.needs_refill() {
             self.refill();
         }
         Some(first)
     }
 
-    /// Fills the empty run, if there is anything to fill it with.
+    #[inline(always)]
+    fn needs_refill(&self) -> bool {
+        self.run.front().len() < self.refill_below
+    }
+
+    /// Fills the run, which is used up, if there is anything to fill it with.
     #[cold]
     #[inline(never)]
     fn refill(&mut self) {
-        if self.base == OPEN {
-            return;
-        }
-        self.flush();
-        if self.side.len() > 0 {
-            iter::from_fn(|| self.side.pop())
-                .take(RUN_KEPT)
-                .for_each(|entry| self.run.insert(entry));
-        } else if let Some(buckets) = &mut self.buckets {
-            self.side.reset();
-            let all = buckets.len() <= SMALL;
-            buckets.fill(&mut self.run, all, self.kernel);
-            self.base = self.run.entries().last().filter(|_| !all).map_or(OPEN, Entry::rank);
-        }
-    }
-
-    #[inline]
-    pub(crate) fn first_mut(&mut self) -> Option<&mut Entry<T>> {
-        self.run.entries_mut().first_mut()
-    }
-
-    pub(crate) fn reserve(&mut self, additional: usize) {
-        if self.len() + additional <= RUN_MAX {
-            self.run.reserve(self.len() + additional + 2);
+        if !self.run.parked().is_empty() {
+            self.run.unpark();
+        } else if self.bands.len() <= SMALL_AGAIN {
+            let all = self.bands.take_all();
+            self.limit = NO_LIMIT;
+            self.sorter.sort_into(&mut self.run, all, &mut self.bands.pool);
         } else {
-            self.buckets.get_or_insert_with(|| Box::new(Buckets::new())).reserve(additional);
+            self.bands.pace.review(self.limit);
+            let (first, are_ties) = self.bands.take_first();
+            let (len, pool) = (first.len(), &mut self.bands.pool);
+            if are_ties {
+                Sorter::move_into(&mut self.run, first, pool);
+            } else {
+                self.sorter.sort_into(&mut self.run, first, pool);
+            }
+            self.bands.pace.note_run(len, 0, len);
+            self.limit = self.run.front()[len - 1].rank();
         }
-    }
-
-    pub(crate) fn iter(&self) -> Entries<'_, T> {
-        let chains = self.buckets.as_deref().map_or(&[][..], Buckets::chains);
-        let loose = self.front().iter().chain(&self.inbox).chain(self.side.unordered());
-        loose.chain(chains.iter().flatten().flatten())
-    }
-
-    /// Entries of equal rank come in order.
-    pub(crate) fn oldest_first(&self) -> impl Iterator<Item = &Entry<T>> {
-        let buckets = self.buckets.iter().flat_map(|buckets| buckets.iter());
-        self.front().iter().chain(self.side.iter()).chain(buckets).chain(&self.inbox)
+        self.refill_below = usize::from(self.limit != NO_LIMIT);
     }
 
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Entry<T>) -> bool) {
-        /// Refills the run if it has emptied, even if `keep` or a payload's `Drop` panics.
+        /// Refills the run if it is used up, even if `keep` or a payload's `Drop` panics.
         struct Refill<'a, T>(&'a mut Radix<T>);
 
         impl<T> Drop for Refill<'_, T> {
             fn drop(&mut self) {
-                if self.0.run.is_empty() {
+                if self.0.needs_refill() {
                     self.0.refill();
                 }
             }
         }
 
-        self.flush();
-        let Refill(Self { run, side, buckets, .. }) = &mut Refill(self);
+        let Refill(Self { run, bands, .. }) = &mut Refill(self);
         run.retain(&mut keep);
-        side.retain(&mut keep);
-        buckets.iter_mut().for_each(|buckets| buckets.retain(&mut keep));
+        bands.retain(&mut keep);
     }
 
-    pub(crate) fn shrink_to_fit(&mut self) {
-        self.flush();
-        self.inbox = Vec::new();
-        if self.base == OPEN {
-            self.buckets = None;
+    /// Moves all of `other`'s entries here. They need no sorting, since its ties are in order.
+    pub(crate) fn append(&mut self, other: &mut Self) {
+        (other.limit, other.refill_below) = (NO_LIMIT, 0);
+        let buckets = other.bands.drain();
+        other.run.drain_from(0, |entry| self.push(entry));
+        buckets.for_each(|chain| chain.drain(&mut other.bands.pool, |entry, _| self.push(entry)));
+    }
+
+    pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        TryReserveError::check(self.len(), additional, u64::MAX, size_of::<Entry<T>>())?;
+        if self.limit != NO_LIMIT || self.len() + additional > SMALL {
+            return self.bands.try_reserve(additional);
         }
-        self.run.shrink_to_fit();
-        self.side.shrink_to_fit();
-        self.buckets.iter_mut().for_each(|buckets| buckets.shrink_to_fit(self.base));
+        if additional > 0 {
+            self.run.make_room(additional);
+        }
+        Ok(())
+    }
+
+    /// Starts afresh, with blocks and bands that suit the present number of entries.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        let mut old = mem::replace(self, Self::new(self.sorter.kernel()));
+        self.append(&mut old);
+        self.run.shrink_to(0);
+        self.bands.pool.clear();
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        self.run.allocated_bytes()
-            + self.side.allocated_bytes()
-            + self.inbox.capacity() * size_of::<Entry<T>>()
-            + self.buckets.as_deref().map_or(0, Buckets::allocated_bytes)
+        self.run.allocated_bytes() + self.bands.allocated_bytes() + self.sorter.allocated_bytes()
     }
 
     pub(crate) fn check_invariants(&self) {
-        assert_eq!(self.run.is_empty(), self.len() == 0, "only an empty queue has an empty run");
-        assert!(self.base == OPEN || !self.run.is_empty(), "an empty queue is open");
-        assert!(self.base != OPEN || self.run.len() == self.len(), "an open queue is only a run");
-        let side =
-            self.side.first_rank().into_iter().chain(self.side.iter().map(Entry::rank).max());
-        let ranks = self.front().iter().map(Entry::rank).chain(side).chain([self.base]);
-        assert!(ranks.is_sorted(), "run ≤ side heap ≤ base");
-        assert!(self.inbox.iter().all(|entry| entry.rank() >= self.base), "base ≤ inbox");
-        match &self.buckets {
-            Some(buckets) => buckets.check_invariants(self.base),
-            None => assert_eq!(self.base, OPEN),
-        }
+        assert_eq!(self.run.is_used_up(), self.len() == 0, "the first event is at hand");
+        assert!(
+            self.refill_below == 1 || self.len() == self.run.front().len(),
+            "a refill would be missed"
+        );
+        assert_eq!(self.limit == NO_LIMIT, self.bands.as_slice().is_empty());
+        let run = self.run.front().iter().chain(self.run.parked()).map(Entry::rank);
+        assert!(run.chain([self.limit]).is_sorted(), "the run is in order, and ends at the limit");
+        self.bands.check_invariants(self.limit);
     }
 }

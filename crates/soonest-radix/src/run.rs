@@ -1,136 +1,255 @@
-//! The run: the first few dozen entries, in order, with room at both ends.
+//! The run: the first entries of the queue, in order, with room at both ends.
 //!
 //! ```text
-//! slots   [ . . . . 40 41 41 44 47 . . . . . . . . ]
-//!                   ^ head         ^ tail
+//! buffer   [ . . . . 40 41 41 44 47 . . . . . . . . ]        parked   [ 90 95 97 ]
+//!                    ^ head         ^ tail
 //! ```
 //!
 //! The slots from `head` up to `tail` hold entries, and no others do.
+//!
+//! An add shifts entries aside, towards the nearer end. When a program adds a burst of events at one
+//! place, each would shift the same entries again. So the entries behind that place are *parked*,
+//! and the rest of the burst is appended. They come back when an add or a removal reaches them.
 
 #![allow(unsafe_code)]
 
 use alloc::vec::Vec;
-use core::mem::{self, MaybeUninit};
-use core::{ptr, slice};
+use core::hint::select_unpredictable;
+use core::mem::{self, ManuallyDrop, MaybeUninit};
+use core::ptr::{self, NonNull};
+use core::slice;
 
-use soonest_core::backend::Entry;
+use soonest_core::backend::{Entry, Rank};
+
+use crate::tuning::{INSERT_COST, PARK_MOVES};
+
+/// An add that belongs among this many first entries finds its place without a branch.
+const WINDOW: usize = 3;
 
 pub(crate) struct Run<T> {
-    slots: Vec<MaybeUninit<Entry<T>>>,
-    head: usize,
-    tail: usize,
+    /// It is only an allocation, and its length stays zero.
+    buffer: Vec<MaybeUninit<Entry<T>>>,
+    head: NonNull<Entry<T>>,
+    tail: NonNull<Entry<T>>,
+    parked: Vec<Entry<T>>,
+    /// The rank of the first parked entry, or `Rank::MAX`.
+    parked_from: Rank,
+    /// The address behind the last entry that was inserted. It is only ever compared.
+    behind_last_insert: usize,
+}
+
+// SAFETY: a run owns its entries, as a `Vec` does.
+unsafe impl<T: Send> Send for Run<T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Run<T> {}
+
+/// What [`Run::insert`] did.
+pub(crate) struct Inserted {
+    /// What it cost beyond the least that an add can, counted in moves.
+    pub(crate) cost: usize,
+    /// How many entries should now be [parked](Run::park), if any.
+    pub(crate) to_park: usize,
 }
 
 impl<T> Run<T> {
     pub(crate) const fn new() -> Self {
-        Self { slots: Vec::new(), head: 0, tail: 0 }
+        Self {
+            buffer: Vec::new(),
+            head: NonNull::dangling(),
+            tail: NonNull::dangling(),
+            parked: Vec::new(),
+            parked_from: Rank::MAX,
+            behind_last_insert: 0,
+        }
+    }
+
+    /// The entries, but for the parked ones.
+    #[inline]
+    pub(crate) fn front(&self) -> &[Entry<T>] {
+        // SAFETY: those slots hold entries.
+        unsafe {
+            slice::from_raw_parts(self.head.as_ptr(), self.tail.offset_from_unsigned(self.head))
+        }
+    }
+
+    #[inline]
+    pub(crate) fn front_mut(&mut self) -> &mut [Entry<T>] {
+        // SAFETY: those slots hold entries.
+        unsafe { slice::from_raw_parts_mut(self.head.as_ptr(), self.front().len()) }
+    }
+
+    #[inline]
+    pub(crate) fn parked(&self) -> &[Entry<T>] {
+        &self.parked
     }
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.tail - self.head
+        self.front().len() + self.parked.len()
     }
 
+    /// Whether no entry is left, but for parked ones.
     #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
+    pub(crate) fn is_used_up(&self) -> bool {
         self.head == self.tail
     }
 
     #[inline]
-    fn slot(&mut self, index: usize) -> *mut Entry<T> {
-        debug_assert!(index <= self.slots.len());
-        self.slots.as_mut_ptr().wrapping_add(index).cast()
-    }
-
-    #[inline]
-    pub(crate) fn entries(&self) -> &[Entry<T>] {
-        debug_assert!(self.head <= self.tail && self.tail <= self.slots.len());
-        // SAFETY: those slots hold entries.
-        unsafe { slice::from_raw_parts(self.slots.as_ptr().add(self.head).cast(), self.len()) }
-    }
-
-    #[inline]
-    pub(crate) fn entries_mut(&mut self) -> &mut [Entry<T>] {
-        // SAFETY: those slots hold entries.
-        unsafe { slice::from_raw_parts_mut(self.slot(self.head), self.len()) }
-    }
-
-    #[inline]
     pub(crate) fn pop_first(&mut self) -> Option<Entry<T>> {
-        if self.is_empty() {
+        if self.is_used_up() {
             return None;
         }
-        self.head += 1;
+        let first = self.head;
         // SAFETY: that slot held an entry, and is now taken to be empty.
-        Some(unsafe { self.slot(self.head - 1).read() })
-    }
-
-    /// Takes the last `count` entries. Those that the iterator is not asked for are leaked.
-    pub(crate) fn drain_last(&mut self, count: usize) -> impl DoubleEndedIterator<Item = Entry<T>> {
-        assert!(count <= self.len());
-        self.tail -= count;
-        // SAFETY: those slots held entries, are now taken to be empty, and are each read once.
-        self.slots[self.tail..][..count].iter().map(|slot| unsafe { slot.assume_init_read() })
-    }
-
-    /// Whether there is an empty slot at each end.
-    #[inline]
-    pub(crate) fn has_room(&self) -> bool {
-        self.head != 0 && self.tail != self.slots.len()
-    }
-
-    /// Inserts an entry as the last of its rank, from the nearer end.
-    ///
-    /// Searching and shifting share one loop, so that only one loop's end is mispredicted.
-    #[inline(always)]
-    pub(crate) fn insert(&mut self, entry: Entry<T>) {
-        if !self.has_room() {
-            self.recentre();
-        }
-        debug_assert!(self.has_room());
-        let rank = entry.rank();
-        // SAFETY: there is an empty slot at each end, and one of them becomes the hole. The middle
-        // entry stops either loop, so both stay among the entries. The new entry fills the hole,
-        // and nothing in between can panic.
         unsafe {
-            let mut hole = self.slot(self.tail);
-            if self.is_empty() {
-                self.tail += 1;
-            } else if rank < (*self.slot((self.head + self.tail) / 2)).rank() {
-                self.head -= 1;
-                hole = self.slot(self.head);
-                while (*hole.add(1)).rank() <= rank {
+            self.head = first.add(1);
+            Some(first.read())
+        }
+    }
+
+    /// Whether there is an empty slot before the entries.
+    #[inline]
+    fn has_room_before(&self) -> bool {
+        self.head.as_ptr().cast_const() != self.buffer.as_ptr().cast()
+    }
+
+    /// Whether there are more than `extra` empty slots behind the entries.
+    #[inline]
+    fn has_room_behind(&self, extra: usize) -> bool {
+        let end = self.buffer.as_ptr().wrapping_add(self.buffer.capacity());
+        self.tail.as_ptr().wrapping_add(extra).cast_const() < end.cast()
+    }
+
+    /// Inserts an entry as the last of its rank.
+    pub(crate) fn insert(&mut self, entry: Entry<T>) -> Inserted {
+        if entry.rank() >= self.parked_from {
+            self.unpark();
+        }
+        self.make_room(0);
+        self.try_insert(entry).ok().expect("there is room")
+    }
+
+    /// The same, unless room must be made or entries unparked first. It calls nothing.
+    #[inline(always)]
+    pub(crate) fn try_insert(&mut self, entry: Entry<T>) -> Result<Inserted, Entry<T>> {
+        let (order, len) = (order_of(&entry), self.front().len());
+        if !self.has_room_before() {
+            return Err(entry);
+        }
+        // SAFETY: an empty slot at one end becomes the hole. The entry that chose the end also stops
+        // the hole, so that stays among the entries. The new entry fills it, and nothing in between
+        // can panic.
+        unsafe {
+            let (head, tail) = (self.head, self.tail);
+            let is_before = |slot: NonNull<Entry<T>>| order < order_of(slot.as_ref());
+            if size_of::<Entry<T>>() <= 32 && len >= WINDOW && is_before(head.add(WINDOW - 1)) {
+                self.head = head.sub(1);
+                let mut carried = entry;
+                for index in 0..WINDOW - 1 {
+                    let next = head.add(index).read();
+                    let earlier;
+                    (earlier, carried) = swap_if(order < order_of(&next), next, carried);
+                    self.head.add(index).write(earlier);
+                }
+                self.head.add(WINDOW - 1).write(carried);
+                return Ok(Inserted { cost: 0, to_park: 0 });
+            }
+            if len == 0 || !is_before(tail.sub(1)) {
+                if !self.has_room_behind(0) || entry.rank() >= self.parked_from {
+                    return Err(entry);
+                }
+                self.tail = tail.add(1);
+                tail.write(entry);
+                return Ok(Inserted { cost: 0, to_park: 0 });
+            }
+
+            // Searching and shifting share one loop, so that only one loop's end is mispredicted.
+            // Most adds land early, so the ends meet past the middle, where fewer are in doubt.
+            let (mut hole, moves, behind_previous);
+            if is_before(head.add(len * 5 / 8)) {
+                self.head = head.sub(1);
+                hole = self.head;
+                while !is_before(hole.add(1)) {
                     hole.copy_from_nonoverlapping(hole.add(1), 1);
                     hole = hole.add(1);
                 }
+                (moves, behind_previous) = (hole.offset_from_unsigned(self.head), hole.add(1));
+            } else if !self.has_room_behind(0) {
+                return Err(entry);
             } else {
-                self.tail += 1;
-                while rank < (*hole.sub(1)).rank() {
+                self.tail = tail.add(1);
+                hole = tail;
+                while is_before(hole.sub(1)) {
                     hole.copy_from_nonoverlapping(hole.sub(1), 1);
                     hole = hole.sub(1);
                 }
+                (moves, behind_previous) = (tail.offset_from_unsigned(hole), hole);
             }
-            debug_assert!((self.slot(self.head)..self.slot(self.tail)).contains(&hole));
+            debug_assert!((self.head..self.tail).contains(&hole));
             hole.write(entry);
+
+            let behind = hole.add(1);
+            let last = mem::replace(&mut self.behind_last_insert, behind.addr().get());
+            let is_burst =
+                select_unpredictable(moves >= PARK_MOVES, last, 0) == behind_previous.addr().get();
+            let to_park = if is_burst { self.tail.offset_from_unsigned(behind) } else { 0 };
+            Ok(Inserted { cost: INSERT_COST + moves, to_park })
         }
     }
 
-    /// Makes room at both ends, most of it at the tail, towards which the entries drift.
-    #[cold]
-    fn recentre(&mut self) {
-        let len = self.len();
-        self.reserve(3 * len + 8);
-        let head = (self.slots.len() - len) / 4;
-        debug_assert!(0 < head && head + len < self.slots.len());
-        // SAFETY: the entries move to other slots that exist, which become the ones that hold them.
-        unsafe { ptr::copy(self.slot(self.head), self.slot(head), len) };
-        (self.head, self.tail) = (head, head + len);
+    /// Parks the last `count` entries of the front.
+    pub(crate) fn park(&mut self, count: usize) {
+        let kept = self.front().len() - count;
+        self.parked.reserve_exact(count);
+        // SAFETY: there is room for `count` more, which go before those parked already. Their old
+        // slots are then taken to be empty.
+        unsafe {
+            let (parked, len) = (self.parked.as_mut_ptr(), self.parked.len());
+            self.tail = self.head.add(kept);
+            parked.copy_to(parked.add(count), len);
+            parked.copy_from_nonoverlapping(self.tail.as_ptr(), count);
+            self.parked.set_len(len + count);
+        }
+        self.parked_from = self.parked.first().map_or(Rank::MAX, Entry::rank);
     }
 
-    #[inline]
-    pub(crate) fn reserve(&mut self, slots: usize) {
-        if self.slots.len() < slots {
-            self.slots.resize_with(slots.next_power_of_two(), MaybeUninit::uninit);
+    /// Brings the parked entries back behind the front.
+    pub(crate) fn unpark(&mut self) {
+        let count = self.parked.len();
+        if count > 0 {
+            self.make_room(count);
+            // SAFETY: there is room behind the tail, and the vector forgets what it held.
+            unsafe {
+                self.tail.as_ptr().copy_from_nonoverlapping(self.parked.as_ptr(), count);
+                self.tail = self.tail.add(count);
+                self.parked.set_len(0);
+            }
+            self.parked_from = Rank::MAX;
+        }
+    }
+
+    /// Makes room at both ends, and for `extra` entries more at the tail.
+    pub(crate) fn make_room(&mut self, extra: usize) {
+        if !(self.has_room_before() && self.has_room_behind(extra)) {
+            let len = self.front().len() + extra;
+            let enough = self.buffer.capacity() >= len + len / 4 + 6;
+            let capacity = if enough { self.buffer.capacity() } else { len + len / 2 + 8 };
+            // The entries drift towards the tail, unless they have just run into the start.
+            self.move_to(capacity, (capacity - len) / if self.has_room_before() { 4 } else { 2 });
+        }
+    }
+
+    /// Moves the front to the slots from `at` on, in a buffer of `capacity` slots.
+    fn move_to(&mut self, capacity: usize, at: usize) {
+        let len = self.front().len();
+        assert!(at + len <= capacity);
+        let is_new = capacity != self.buffer.capacity();
+        let _old = is_new.then(|| mem::replace(&mut self.buffer, Vec::with_capacity(capacity)));
+        // SAFETY: the buffer has those slots, and the old one is freed only after the copy.
+        unsafe {
+            let head = NonNull::new_unchecked(self.buffer.as_mut_ptr()).add(at).cast();
+            self.head.copy_to(head, len);
+            (self.head, self.tail) = (head, head.add(len));
         }
     }
 
@@ -138,60 +257,100 @@ impl<T> Run<T> {
     ///
     /// # Safety
     ///
-    /// `write` initializes all of the slots.
+    /// `write` initializes all of the slots, or panics.
     #[inline]
     pub(crate) unsafe fn fill(
         &mut self,
         len: usize,
         write: impl FnOnce(&mut [MaybeUninit<Entry<T>>]),
     ) {
-        assert!(self.is_empty());
-        self.reserve(2 * len);
-        let head = len / 2;
-        write(&mut self.slots[head..head + len]);
-        (self.head, self.tail) = (head, head + len);
+        assert!(self.len() == 0);
+        let enough = self.buffer.capacity() >= len + len / 4 + 6;
+        let capacity = if enough { self.buffer.capacity() } else { len + len * 3 / 8 + 8 };
+        self.move_to(capacity, (capacity - len) / 2);
+        // SAFETY: the buffer has `len` slots from the head on, and `write` fills them.
+        unsafe {
+            write(slice::from_raw_parts_mut(self.head.cast().as_ptr(), len));
+            self.tail = self.head.add(len);
+        }
+    }
+
+    /// Moves all entries but the first `keep` to `sink`, in order. If that panics, the rest leak.
+    pub(crate) fn drain_from(&mut self, keep: usize, sink: impl FnMut(Entry<T>)) {
+        let entries = self.split_off(keep);
+        // SAFETY: the run no longer counts these, so each is read once.
+        unsafe { (*entries).iter().map(|entry| ptr::read(entry)).for_each(sink) };
+    }
+
+    /// Forgets all entries but the first `keep`. They stay in the buffer, for the caller to own.
+    fn split_off(&mut self, keep: usize) -> *mut [Entry<T>] {
+        self.unpark();
+        let rest = ptr::from_mut(&mut self.front_mut()[keep..]);
+        // SAFETY: the front has that many entries, or the line above has panicked.
+        self.tail = unsafe { self.head.add(keep) };
+        rest
     }
 
     /// Every entry is in its place whenever `keep` or a payload's `Drop` runs, so they may panic.
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Entry<T>) -> bool) {
-        let verdicts: Vec<_> = self.entries().iter().map(&mut keep).collect();
+        self.unpark();
+        let verdicts: Vec<_> = self.front().iter().map(&mut keep).collect();
         let mut kept = 0;
         for (index, verdict) in verdicts.into_iter().enumerate() {
-            self.entries_mut().swap(kept, index);
+            self.front_mut().swap(kept, index);
             kept += usize::from(verdict);
         }
-        self.truncate(kept);
+        // SAFETY: the run no longer counts these.
+        unsafe { self.split_off(kept).drop_in_place() }
     }
 
-    fn truncate(&mut self, len: usize) {
-        let rejected = ptr::from_mut(&mut self.entries_mut()[len..]);
-        self.tail = self.head + len;
-        // SAFETY: those slots held entries, and are now taken to be empty.
-        unsafe { rejected.drop_in_place() }
-    }
-
-    pub(crate) fn shrink_to_fit(&mut self) {
-        let mut old = mem::replace(self, Self::new());
-        while let Some(entry) = old.pop_first() {
-            self.insert(entry);
-        }
+    /// Keeps only this many empty slots.
+    pub(crate) fn shrink_to(&mut self, room: usize) {
+        self.unpark();
+        self.parked = Vec::new();
+        self.move_to(self.len() + room, room / 2);
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        self.slots.capacity() * size_of::<Entry<T>>()
+        (self.buffer.capacity() + self.parked.capacity()) * size_of::<Entry<T>>()
     }
+}
+
+/// A number that sorts as the entry's rank does, and takes one instruction less to make.
+#[inline(always)]
+fn order_of<T>(entry: &Entry<T>) -> u128 {
+    u128::from(entry.key) << 64 | u128::from(entry.priority)
+}
+
+/// The two entries, swapped if the condition holds. It has no branch, and leaves them in registers.
+#[inline(always)]
+fn swap_if<T>(condition: bool, first: Entry<T>, second: Entry<T>) -> (Entry<T>, Entry<T>) {
+    let (first, second) = (ManuallyDrop::new(first), ManuallyDrop::new(second));
+    let pick = |yes: &Entry<T>, no: &Entry<T>| {
+        // SAFETY: neither entry is dropped, and each payload is picked by one of the two calls.
+        let [a, b] = [yes, no].map(|entry| ManuallyDrop::new(unsafe { ptr::read(&entry.payload) }));
+        Entry {
+            key: select_unpredictable(condition, yes.key, no.key),
+            priority: select_unpredictable(condition, yes.priority, no.priority),
+            payload: ManuallyDrop::into_inner(select_unpredictable(condition, a, b)),
+        }
+    };
+    (pick(&second, &first), pick(&first, &second))
 }
 
 impl<T: Clone> Clone for Run<T> {
     fn clone(&self) -> Self {
         let mut clone = Self::new();
-        self.entries().iter().for_each(|entry| clone.insert(entry.clone()));
+        clone.parked = [self.front(), self.parked()].concat();
+        clone.unpark();
+        clone.parked = Vec::new();
         clone
     }
 }
 
 impl<T> Drop for Run<T> {
     fn drop(&mut self) {
-        self.truncate(0);
+        // SAFETY: the run is not used again, and its buffer drops nothing.
+        unsafe { ptr::drop_in_place(self.front_mut()) }
     }
 }

@@ -1,51 +1,65 @@
-//! The thresholds, each with the measurement that chose it (on Zen 3), and its shrunk values.
+//! The thresholds, each with the measurement that chose it (on Zen 5), and its shrunk values.
 
 use soonest_core::threshold;
 
-/// Entries in a block; at most 64. On hold, 32 was 4% slower and 16 was 14% slower.
-pub(crate) const BLOCK: usize = threshold!(64, [2, 8, 3]);
+/// A queue of up to this many events is only a run. Buckets are faster from about 50 events, but
+/// would take over 48 bytes for each.
+pub(crate) const SMALL: usize = threshold!(88, [2, 11, 3]);
 
-/// Entries in the inbox. On hold, 32 was 2% slower, and no inbox 15% slower.
-pub(crate) const INBOX: usize = threshold!(64, [1, 8, 11]);
+/// A queue that has shrunk to this many events is only a run again.
+pub(crate) const SMALL_AGAIN: usize = threshold!(32, [1, 4, 9]);
 
-/// The most entries that are sorted in one go, as many as the sort has lanes. More are split.
-pub(crate) const SORT_MAX: usize = threshold!(64, [2, 8, 13]);
+/// The length of run to aim at, at the least and at the most. Below 28 the fixed cost of a refill
+/// shows, and a run of several times the most must still sort in 100 µs.
+pub(crate) const AIM_MIN: usize = threshold!(28, [1, 4, 9]);
+pub(crate) const AIM_MAX: usize = threshold!(2048, [1, 256, 9]);
 
-/// Buckets are sorted together until they make a run this long. 20 was no faster, and 28 slower.
-pub(crate) const SORT_MIN: usize = threshold!(12, [1, 2, 9]);
+/// A bucket of this many times the aim is still sorted whole. At 4, hold split buckets needlessly.
+pub(crate) const AIM_SLACK: usize = threshold!(6, [2, 6, 1]);
 
-/// A split aims at buckets of half this many entries or more. 32 and 60 were both 3% slower.
-pub(crate) const BUCKET_AIM: usize = threshold!(48, [1, 6, 2]);
+/// Up to this many entries are sorted by comparing all pairs, and more by counting.
+pub(crate) const PAIRWISE_MAX: usize = threshold!(64, [2, 8, 5]);
 
-/// The bits of the widest level. 9 was 6% slower, and 13 no faster.
-pub(crate) const LEVEL_BITS_MAX: u32 = threshold!(11, [1, 4, 2]);
+/// The cells of a counting sort, for each entry. 2 and 8 were no faster.
+pub(crate) const CELLS_PER_ENTRY: usize = threshold!(4, [1, 4, 1]);
 
-/// A level's bits beyond those that the entries at hand call for. 2 and 6 were both 5% slower.
-pub(crate) const LEVEL_BITS_SPARE: u32 = threshold!(4, [1, 2, 5]);
+/// The moves for each entry that finishing a sort may take, before a merge sort takes over.
+pub(crate) const FINISH_MOVES: usize = threshold!(8, [0, 8, 1]);
 
-/// The pace is measured over at least this many entries, so over a few runs.
-pub(crate) const PACE_SAMPLE: usize = threshold!(128, [2, 16, 3]);
+/// The entries in a block, at the least and at the most. At a million events, 64 was 20% slower on
+/// hold, and 256 no faster.
+pub(crate) const BLOCK_MIN: usize = threshold!(8, [1, 2, 5]);
+pub(crate) const BLOCK_MAX: usize = threshold!(128, [1, 16, 5]);
 
-/// A run that grows past this is cut short. 64 was 15% slower on bursts, and 120 no faster.
-pub(crate) const RUN_MAX: usize = threshold!(80, [2, 10, 6]);
+/// A bucket that grows to this many bytes is split at once, which takes about 150 µs.
+pub(crate) const BUCKET_BYTES: usize = threshold!(512 << 10, [32, 4096, 320]);
 
-/// The same for a run that grows at its front, which moves nothing. Descending adds were three
-/// times slower when held to `RUN_MAX`.
-pub(crate) const STACK_MAX: usize = threshold!(4096, [2, 64, 7]);
+/// The most buckets in a band, whose table then takes 64 KiB.
+pub(crate) const BAND_MAX: usize = threshold!(4096, [4, 512, 6]);
 
-/// A queue that has shrunk to this many entries is only a run again. Buckets win from about 40.
-pub(crate) const SMALL: usize = threshold!(32, [1, 4, 12]);
+/// Up to this many bands are searched in turn. With 12, that is 20% faster on hold than halving.
+pub(crate) const LINEAR_SEARCH_MAX: usize = threshold!(12, [1, 2, 3]);
 
-/// Entries that stay in a run that is cut short, and that come from the side heap at a time. From 8
-/// to 32, the cliffs differ by a few percent.
-pub(crate) const RUN_KEPT: usize = threshold!(24, [2, 3, 5]);
+/// Adds that never cost much may make a run this long before it is cut.
+pub(crate) const RUN_MAX: usize = threshold!(4096, [3, 512, 12]);
 
-/// One trip through the side heap costs as much as moving this many entries to another bucket. With
-/// 4, descending adds were a quarter slower; with 16, adds in the past were a third slower.
-pub(crate) const SIDE_COST: usize = threshold!(8, [1, 8, 2]);
+/// What an add into the run costs beside its moves, counted in moves: a mispredicted branch.
+pub(crate) const INSERT_COST: usize = threshold!(16, [1, 2, 0]);
 
-/// A payload of more bytes is boxed. Boxes were up to 40% slower at 56, and 25% faster at 128.
-pub(crate) const INLINE_MAX: usize = 80;
+/// A run is cut once its adds have cost this many moves, and more than [`DEEP_COST`] each. With
+/// 256, the ns-3 Wi-Fi trace was a fifth slower.
+pub(crate) const CUT_COST: usize = threshold!(1024, [0, 64, 5]);
+pub(crate) const DEEP_COST: usize = threshold!(22, [0, 3, 1]);
 
-/// Boxed payloads are fetched this many removals ahead, which is about one miss to memory.
-pub(crate) const PREFETCH_AHEAD: usize = 8;
+/// What a refill costs beside its entries, counted in moves. 100 was 8% slower on traces.
+pub(crate) const REFILL_COST: usize = 40;
+
+/// An add that moves this many entries, and lands right behind the last add, parks what follows it.
+/// With 16, the ns-3 Wi-Fi trace was half again as slow.
+pub(crate) const PARK_MOVES: usize = threshold!(4, [1, 2, 1]);
+
+/// The pace is measured over at least this many events.
+pub(crate) const PACE_SAMPLE: usize = threshold!(256, [2, 32, 5]);
+
+/// A queue with blocks this large is taken not to fit in the cache, and prefetches them.
+pub(crate) const PREFETCHED_BLOCK: usize = threshold!(128, [1, 16, 5]);

@@ -17,20 +17,10 @@ soonest_conformance::suite! {
     only_if: Kernel::avx2().is_some(),
 }
 
-soonest_conformance::suite! {
-    name: avx512,
-    queue: RadixQueue::with_kernel(Kernel::avx512().unwrap()),
-    invariants: RadixQueue::check_invariants,
-    traits: [Clone],
-    only_if: Kernel::avx512().is_some(),
-}
-
-/// Otherwise the suites above could be skipped unnoticed.
+/// Otherwise the suite above could be skipped unnoticed.
 #[test]
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
 fn each_kernel_is_there_if_the_processor_has_it() {
-    let has_avx512 = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl");
-    assert_eq!(Kernel::avx512().is_some(), has_avx512);
     assert_eq!(Kernel::avx2().is_some(), is_x86_feature_detected!("avx2"));
     assert_eq!(Kernel::best() == Kernel::PORTABLE, Kernel::avx2().is_none());
 }

@@ -20,7 +20,7 @@ macro_rules! forward_queue {
                 $with!(self, queue => queue.is_empty())
             }
 
-            #[inline]
+            #[inline(always)]
             fn try_add(&mut self, event: Event<T, K>) -> Result<(), AddError<T, K>> {
                 $with!(self, queue => queue.try_add(event))
             }

@@ -182,7 +182,7 @@ macro_rules! impl_queue_api {
                 $example, "\n```"
             )]
             $(#[$attribute])*
-            #[inline]
+            #[inline(always)]
             pub fn $name($($borrow)+ self $(, $parameter: $Type)*) $(-> $Output)? {
                 $crate::$Trait::$name(self $(, $parameter)*)
             }

@@ -1,109 +1,184 @@
-//! Moves blocks of entries into the run, each entry straight to its place.
+//! Sorts a chain into the run. Each entry is moved once, straight to its place or nearly so.
 
 #![allow(unsafe_code)]
 
+mod counting;
 mod kernel;
-mod places;
+mod pairwise;
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 use core::mem::{self, MaybeUninit};
 
 use soonest_core::backend::Entry;
 
+use self::counting::Cells;
 pub use self::kernel::Kernel;
-use self::places::{LANES, Ranks};
-use crate::chain::{Batch, Chain, Pool};
+use self::pairwise::{LANES, Ranks};
+use crate::chain::{Chain, Pool};
 use crate::run::Run;
+use crate::tuning::{FINISH_MOVES, PAIRWISE_MAX};
 
-/// The blocks on their way into the run. It is empty but while the run is being filled.
-pub(crate) struct Sorter<T> {
-    batches: Vec<Batch<T>>,
-    /// Those of the batches' entries, in turn.
-    ranks: Ranks,
+pub(crate) struct Sorter {
+    kernel: Kernel,
+    /// Room for a counting sort, which holds nothing between two.
+    scratch: Vec<u16>,
 }
 
-impl<T> Sorter<T> {
-    pub(crate) const fn new() -> Self {
-        Self { batches: Vec::new(), ranks: Ranks { keys: [0; _], priorities: [0; _], len: 0 } }
+impl Sorter {
+    pub(crate) const fn new(kernel: Kernel) -> Self {
+        Self { kernel, scratch: Vec::new() }
     }
 
-    /// Takes a chain's entries, which go after any of their rank that it has taken already.
-    ///
-    /// # Panics
-    ///
-    /// If that makes more than [`LANES`].
+    pub(crate) fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+
+    /// Fills the empty `run` with a chain's entries, in order. Ties stay in the order that they have.
     #[inline]
-    pub(crate) fn gather(&mut self, mut chain: Chain<T>) {
-        let Ranks { keys, priorities, len } = &mut self.ranks;
-        while let Some(batch) = chain.pop_batch() {
-            let lanes = *len..*len + batch.entries().len();
-            let pairs = keys[lanes.clone()].iter_mut().zip(&mut priorities[lanes.clone()]);
-            for ((key, priority), entry) in pairs.zip(batch.entries()) {
-                (*key, *priority) = (entry.key, entry.priority);
+    pub(crate) fn sort_into<T>(&mut self, run: &mut Run<T>, chain: Chain<T>, pool: &mut Pool<T>) {
+        chain.prefetch(pool);
+        if chain.len() <= PAIRWISE_MAX {
+            self.sort_pairwise(run, chain, pool);
+        } else if is_sorted(&chain) {
+            Self::move_into(run, chain, pool);
+        } else {
+            let cells = Cells::of(&chain);
+            if cells.has_priorities() {
+                self.sort_by_counting::<true, T>(run, chain, pool, cells);
+            } else {
+                self.sort_by_counting::<false, T>(run, chain, pool, cells);
             }
-            // The push may unwind, and the entries must not be counted unless they are here.
-            self.batches.push(batch);
-            *len = lanes.end;
         }
     }
 
-    /// Fills the empty `run` with what was gathered, in order.
-    #[inline]
-    pub(crate) fn sort_into(&mut self, run: &mut Run<T>, pool: &mut Pool<T>, kernel: Kernel) {
-        let places = kernel.places(&self.ranks);
-        // Both are emptied at once, so they agree even if an allocation unwinds.
-        let (len, batches) = (mem::take(&mut self.ranks.len), self.batches.drain(..));
-        debug_assert_eq!(len, batches.as_slice().iter().map(|batch| batch.entries().len()).sum());
-        debug_assert!((0..len as u32).all(|place| places.before[..len].contains(&place)));
-        let write = |slots: &mut [MaybeUninit<Entry<T>>]| {
-            let mut index = 0;
-            for batch in batches {
-                pool.put(batch.drain(|entry| {
-                    slots[places.before[index % LANES] as usize].write(entry);
-                    index += 1;
-                }));
-            }
+    /// The same for a chain that is in order already.
+    #[inline(never)]
+    pub(crate) fn move_into<T>(run: &mut Run<T>, chain: Chain<T>, pool: &mut Pool<T>) {
+        chain.prefetch(pool);
+        let mut places = 0..;
+        // SAFETY: each entry gets the next place.
+        unsafe { place_each(run, chain, pool, |_| places.next().unwrap_or_default()) };
+    }
+
+    #[inline(never)]
+    fn sort_pairwise<T>(&self, run: &mut Run<T>, chain: Chain<T>, pool: &mut Pool<T>) {
+        const { assert!(PAIRWISE_MAX <= LANES) };
+        let (mut ranks, mut len) = (Ranks { keys: [0; _], priorities: [0; _], len: 0 }, 0);
+        chain.iter().for_each(|entry| {
+            (ranks.keys[len % LANES], ranks.priorities[len % LANES]) = (entry.key, entry.priority);
+            len += 1;
+        });
+        assert!(len <= LANES);
+        ranks.len = len;
+        let (places, mut index) = (self.kernel.places(&ranks), 0);
+        let next_place = |_: &Entry<T>| {
+            index += 1;
+            places.before[(index - 1) % LANES] as usize
         };
-        // SAFETY: the batches have `len` entries and their places are distinct, so each slot is written.
-        unsafe { run.fill(len, write) };
+        // SAFETY: the places of `len` entries are each of `0..len` once.
+        unsafe { place_each(run, chain, pool, next_place) };
         if !places.exact {
-            finish(run.entries_mut());
+            finish(run.front_mut(), &mut [0; LANES]);
+        }
+    }
+
+    #[inline(never)]
+    fn sort_by_counting<const PRIORITIES: bool, T>(
+        &mut self,
+        run: &mut Run<T>,
+        chain: Chain<T>,
+        pool: &mut Pool<T>,
+        cells: Cells,
+    ) {
+        let len = chain.len();
+        assert!(len <= counting::MAX_LEN);
+        cells.count::<PRIORITIES, T>(&chain, &mut self.scratch);
+        let starts = self.scratch.as_mut_slice();
+        let next_place = |entry: &Entry<T>| {
+            let start = &mut starts[cells.cell::<PRIORITIES, T>(entry)];
+            mem::replace(start, start.wrapping_add(1)).into()
+        };
+        // SAFETY: each cell has as many places as entries were counted in it, and no count overflowed.
+        unsafe { place_each(run, chain, pool, next_place) };
+        if !cells.are_exact {
+            self.scratch.resize(self.scratch.len().max(len), 0);
+            finish(run.front_mut(), &mut self.scratch);
         }
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        self.batches.capacity() * size_of::<Batch<T>>()
+        self.scratch.capacity() * size_of::<u16>()
     }
 }
 
-impl<T> Clone for Sorter<T> {
+impl Clone for Sorter {
     fn clone(&self) -> Self {
-        Self::new()
+        Self::new(self.kernel)
     }
 }
 
-/// A stable insertion sort, for a run that is nearly always in order already.
-fn finish<T>(run: &mut [Entry<T>]) {
-    if run.is_sorted_by(|earlier, later| earlier.key < later.key) {
-        return;
-    }
-    for unsorted in 1..run.len() {
-        let mut at = unsorted;
-        while at > 0 && run[at - 1].rank() > run[at].rank() {
-            run.swap(at - 1, at);
-            at -= 1;
-        }
-    }
+fn is_sorted<T>(chain: &Chain<T>) -> bool {
+    let mut latest = 0;
+    let is_in_order = |entry: &Entry<T>| mem::replace(&mut latest, entry.rank()) <= entry.rank();
+    chain.iter().all(is_in_order)
 }
 
-/// Fills the empty `run` with the entries of `batch`, which are in order.
-#[inline]
-pub(crate) fn move_into<T>(run: &mut Run<T>, batch: Batch<T>, pool: &mut Pool<T>) {
-    let len = batch.entries().len();
+/// Fills the empty `run` with a chain's entries, each at the place that `place_of` gives for it.
+///
+/// # Safety
+///
+/// Called for the entries in turn, `place_of` gives each of `0..chain.len()` once.
+#[inline(always)]
+unsafe fn place_each<T>(
+    run: &mut Run<T>,
+    chain: Chain<T>,
+    pool: &mut Pool<T>,
+    mut place_of: impl FnMut(&Entry<T>) -> usize,
+) {
+    let len = chain.len();
     let write = |slots: &mut [MaybeUninit<Entry<T>>]| {
-        let mut slots = slots.iter_mut();
-        pool.put(batch.drain(|entry| _ = slots.next().expect("each has a slot").write(entry)));
+        let mut is_written =
+            if cfg!(debug_assertions) { alloc::vec![false; len] } else { Vec::new() };
+        chain.drain(pool, |entry, _| {
+            let place = place_of(&entry);
+            debug_assert!(
+                !mem::replace(&mut is_written[place], true),
+                "two entries have one place"
+            );
+            // SAFETY: every place is below `len`.
+            unsafe { slots.get_unchecked_mut(place) }.write(entry);
+        });
     };
     // SAFETY: there is an entry for each slot.
     unsafe { run.fill(len, write) };
+}
+
+/// A stable insertion sort, for entries that are nearly always in place. `scratch` is as long.
+///
+/// It first lists those that are out of place, without a branch, and then moves only them.
+#[inline(never)]
+fn finish<T>(entries: &mut [Entry<T>], scratch: &mut [u16]) {
+    let (scratch, mut count, mut greatest) = (&mut scratch[..entries.len()], 0, 0);
+    for (index, entry) in entries.iter().enumerate() {
+        let is_astray = entry.rank() < greatest;
+        greatest = select_unpredictable(is_astray, greatest, entry.rank());
+        scratch[count] = index as u16;
+        count += usize::from(is_astray);
+    }
+    let mut moves_left = FINISH_MOVES * entries.len();
+    for &astray in &scratch[..count] {
+        let (mut at, rank) = (usize::from(astray), entries[usize::from(astray)].rank());
+        loop {
+            entries.swap(at - 1, at);
+            at -= 1;
+            if at == 0 || entries[at - 1].rank() <= rank {
+                break;
+            }
+        }
+        match moves_left.checked_sub(usize::from(astray) - at) {
+            Some(left) => moves_left = left,
+            None => return entries.sort_by_key(Entry::rank),
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! A sort without branches: an entry's place is the number of entries that go before it.
 //!
-//! That takes n² comparisons, but they are independent, eight or sixteen fit in one instruction,
+//! That takes n² comparisons, but they are independent, four or eight fit in one instruction,
 //! and none is mispredicted. For that each entry is cut down to a lane of 32 bits:
 //!
 //! ```text
@@ -50,12 +50,12 @@ fn places_of<const N: usize>(ranks: &Ranks) -> Places {
     for i in 0..N {
         let used = -i32::from((i as i32) < len);
         key_mask |= (keys[i] ^ keys[0]) & used as u64;
-        // The last level wraps to zero, so that it takes no bits beside small priorities.
+        // The lowest priority wraps to zero, so that it takes no bits beside small priorities.
         priority_mask |= priorities[i].wrapping_add(1) & used as u32;
     }
     let key_bits = u64::BITS - key_mask.leading_zeros();
     let priority_bits = u32::BITS - priority_mask.leading_zeros();
-    let last_level = ((1_u64 << priority_bits) - 1) as u32;
+    let lowest = ((1_u64 << priority_bits) - 1) as u32;
     let key_cut = key_bits.saturating_sub(RANK_BITS);
     let priority_room = priority_bits.min(RANK_BITS.saturating_sub(key_bits));
     let priority_cut = priority_bits - priority_room;
@@ -63,7 +63,7 @@ fn places_of<const N: usize>(ranks: &Ranks) -> Places {
     let mut lanes = [0; N];
     for (i, out) in lanes.iter_mut().enumerate() {
         let time = (keys[i] >> key_cut) as u32;
-        let priority = priorities[i].min(last_level).unbounded_shr(priority_cut);
+        let priority = priorities[i].min(lowest).unbounded_shr(priority_cut);
         let lane = (time << priority_room | priority) << INDEX_BITS | i as u32;
         // Vectors compare signed numbers, hence the offset.
         *out = if (i as i32) < len { i32::MIN.wrapping_add_unsigned(lane) } else { i32::MAX };

@@ -1,0 +1,397 @@
+//! The entries behind the run: a list of [`Band`]s, whose buckets are split as they grow or come due.
+//!
+//! ```text
+//! ranks      limit                                                                    ─▶
+//! bands        │ ▪ │ ▪ │ ▪ │     ▪     │     ▪     │▪│▪│▪│▪│▪│▪│     ▪     │     ▪
+//!              └ split when┘└─ the rest of that ──┘└ split when ┘└─ the rest of the first
+//!                it came due     band                it grew         band
+//! ```
+//!
+//! The invariant: **taken in order, no bucket has an entry before any in the buckets ahead of it; and
+//! entries of equal rank are in the order of adding.** An add goes to the end of the last bucket that
+//! may have its rank.
+//!
+//! No bucket is longer than [`Bands::BUCKET_MAX`] unless it is all [ties](crate::ties), and no call
+//! works on more than a bucket or two. That is what bounds the pauses.
+
+use alloc::vec::Vec;
+use core::{array, iter, mem};
+
+use soonest_core::backend::{Entry, Rank};
+use soonest_core::{Priority, TryReserveError};
+
+use crate::band::{Band, Parts};
+use crate::chain::{Chain, Pool};
+use crate::digit::{Digit, SAMPLE, Sample, Wishes};
+use crate::pace::Pace;
+use crate::ties;
+use crate::tuning::{
+    AIM_SLACK, BLOCK_MAX, BLOCK_MIN, BUCKET_BYTES, LINEAR_SEARCH_MAX, SMALL_AGAIN,
+};
+
+#[derive(Clone)]
+pub(crate) struct Bands<T> {
+    /// The latest first, so that the one in use is at the end.
+    bands: Vec<Band<T>>,
+    len: usize,
+    /// The most entries that there have been, or that room was reserved for.
+    peak: usize,
+    pub(crate) pool: Pool<T>,
+    pub(crate) pace: Pace,
+}
+
+/// A bucket: the index of its band, and its index in that.
+#[derive(Clone, Copy)]
+struct Place {
+    band: usize,
+    bucket: usize,
+}
+
+impl<T> Bands<T> {
+    /// A split takes time by the byte.
+    const BUCKET_MAX: usize = BUCKET_BYTES.div_ceil(size_of::<Entry<T>>());
+
+    pub(crate) const fn new() -> Self {
+        Self { bands: Vec::new(), len: 0, peak: 0, pool: Pool::new(), pace: Pace::new() }
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn as_slice(&self) -> &[Band<T>] {
+        &self.bands
+    }
+
+    /// The buckets in order, the earliest first.
+    pub(crate) fn buckets(&self) -> impl Iterator<Item = &Chain<T>> {
+        self.bands.iter().flatten().rev()
+    }
+
+    /// Adds an entry that is not before the first band.
+    ///
+    /// Only the usual case, of one band or two, is inlined. For the others an entry's fields come
+    /// apart, so that they come in registers.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, entry: Entry<T>) {
+        let band = match self.bands.as_slice() {
+            [_] => 0,
+            [later, _] => usize::from(entry.rank() < later.from),
+            _ => return self.push_among_many(entry.key, entry.priority, entry.payload),
+        };
+        self.push_in_band(band, entry);
+    }
+
+    #[inline(never)]
+    fn push_among_many(&mut self, key: u64, priority: Priority, payload: T) {
+        let entry = Entry { key, priority, payload };
+        self.push_in_band(self.band_of(entry.rank()), entry);
+    }
+
+    #[inline(always)]
+    fn push_in_band(&mut self, band: usize, entry: Entry<T>) {
+        let place = Place { band, bucket: self.bands[band].bucket_of(entry.rank()) };
+        let chain = &mut self.bands[band].buckets[place.bucket];
+        self.len += 1;
+        if chain.is_full() {
+            return self.push_in_new_block(place, entry.key, entry.priority, entry.payload);
+        }
+        chain.push(entry, &mut self.pool);
+    }
+
+    #[inline(never)]
+    fn push_in_new_block(&mut self, place: Place, key: u64, priority: Priority, payload: T) {
+        let (entry, chain) =
+            (Entry { key, priority, payload }, &mut self.bands[place.band].buckets[place.bucket]);
+        if self.pool.is_empty() || chain.is_marked_as_ties() || chain.len() >= Self::BUCKET_MAX {
+            return self.push_with_care(place, entry.key, entry.priority, entry.payload);
+        }
+        chain.push(entry, &mut self.pool);
+    }
+
+    /// Takes an entry that needs new memory, or whose bucket may have grown too large.
+    #[cold]
+    #[inline(never)]
+    fn push_with_care(&mut self, mut place: Place, key: u64, priority: Priority, payload: T) {
+        let entry = Entry { key, priority, payload };
+        self.note_peak(self.len);
+        while self.has_outgrown(place) {
+            self.split(place, false);
+            place = self.place_of(entry.rank());
+        }
+        self.bands[place.band].buckets[place.bucket].push(entry, &mut self.pool);
+    }
+
+    fn place_of(&self, rank: Rank) -> Place {
+        let band = self.band_of(rank);
+        Place { band, bucket: self.bands[band].bucket_of(rank) }
+    }
+
+    /// Neither search has a branch that depends on the rank.
+    #[inline(always)]
+    fn band_of(&self, rank: Rank) -> usize {
+        let (mut first, mut count) = (0, self.bands.len());
+        while count > LINEAR_SEARCH_MAX {
+            let half = count / 2;
+            // The compiler would turn a comparison into a branch. Ranks end in zeros, so this is exact.
+            let difference = (rank >> 1).wrapping_sub(self.bands[first + half - 1].from >> 1);
+            first += half & (difference.cast_signed() >> 127) as usize;
+            count -= half;
+        }
+        first + self.bands[first..first + count - 1].iter().filter(|band| rank < band.from).count()
+    }
+
+    /// Whether a bucket must be split before it takes another block.
+    #[inline]
+    fn has_outgrown(&mut self, place: Place) -> bool {
+        let chain = &mut self.bands[place.band].buckets[place.bucket];
+        let needs_check = chain.is_marked_as_ties() || chain.len() >= Self::BUCKET_MAX;
+        needs_check && chain.is_full() && !(ties::check(chain) && chain.len() < Chain::<T>::MAX_LEN)
+    }
+
+    /// Blocks have about √n slots, so that the part-filled ones take a like share at any size.
+    fn note_peak(&mut self, len: usize) {
+        self.peak = self.peak.max(len);
+        self.pool.block_len =
+            (1 << ((self.peak + self.peak / 2).max(1).ilog2() / 2)).clamp(BLOCK_MIN, BLOCK_MAX);
+    }
+
+    /// Takes entries that go ahead of all here, and all later adds from `from` up to `end`.
+    pub(crate) fn prepend(&mut self, mut chain: Chain<T>, from: Rank, end: Rank) {
+        let len = chain.len();
+        self.len += len;
+        self.note_peak(self.len);
+        if let Some(first) = self.bands.last_mut() {
+            first.from = end;
+        }
+        // A band that is left behind with hardly any entries would only cost memory and searching.
+        while chain.len() <= 2 * len
+            && let Some(sparse) = self.bands.pop_if(|band| band.is_sparse(len))
+        {
+            sparse.buckets.into_iter().rev().for_each(|bucket| chain.append(bucket));
+        }
+        self.insert(self.bands.len(), Band::undivided(from, [chain]));
+        if self.pace.is_known() {
+            self.split(Place { band: self.bands.len() - 1, bucket: 0 }, true);
+        }
+    }
+
+    fn insert(&mut self, index: usize, band: Band<T>) {
+        // A small queue has one band or two, and no memory to spare.
+        self.bands.reserve_exact(usize::from(self.bands.len() < 4));
+        self.bands.insert(index, band);
+    }
+
+    /// Replaces a bucket by a band of its own.
+    #[inline(never)]
+    fn split(&mut self, place: Place, is_due: bool) {
+        self.note_peak(self.len);
+        let end = place.band.checked_sub(1).map_or(Rank::MAX, |later| self.bands[later].from);
+        let Parts { chain, from, end, earlier } =
+            self.bands[place.band].take_apart(place.bucket, end);
+        let index = place.band + usize::from(place.bucket > 0);
+        if place.bucket == 0 {
+            self.bands.remove(place.band);
+        }
+        earlier.into_iter().for_each(|earlier| self.insert(index, earlier));
+
+        let ranks = if chain.is_marked_as_ties() {
+            [ties::first_rank(&chain); _]
+        } else {
+            chain.prefetch(&self.pool);
+            sample(&chain)
+        };
+        if ranks[0] == ranks[SAMPLE / 2] {
+            // Later adds of that rank go behind the ties, with the later ranks.
+            let [later, ties, earlier] = ties::set_apart(chain, ranks[0], &mut self.pool);
+            if from < ranks[0] {
+                self.insert(index, Band::undivided(from, [earlier]));
+            }
+            return self.insert(index, Band::undivided(ranks[0].max(from), [later, ties]));
+        }
+
+        let aim = self.pace.aim(self.len);
+        let wishes = Wishes {
+            aim,
+            gap: self.pace.gap_up_to(ranks[0], aim),
+            // Part-filled blocks may take 1.75 times what the entries do, or less in a small queue.
+            most_used: self.peak * (4 + self.peak / 128).min(7) / 4 / self.pool.block_len,
+            most: 16 * self.len / aim,
+        };
+        let last_key = chain.iter().map(|entry| entry.key).fold(0, u64::max);
+        let sample = Sample { ranks, last_key, len: chain.len(), from, end, are_due: is_due };
+        let (digit, buckets) = Digit::choose(&sample, &wishes);
+        let mut band =
+            Band { from, digit, buckets: iter::repeat_with(Chain::new).take(buckets).collect() };
+        chain.drain(&mut self.pool, |entry, pool| {
+            let bucket = band.bucket_of(entry.rank());
+            band.buckets[bucket].push(entry, pool);
+        });
+        self.insert(index, band);
+    }
+
+    /// Takes the entries for the next run, of which there is at least one, and says whether they are
+    /// all ties. The first band stays, so that it takes all adds behind that run.
+    #[inline]
+    pub(crate) fn take_first(&mut self) -> (Chain<T>, bool) {
+        let aim = self.pace.aim(self.len);
+        // A run of most of the queue would double its memory.
+        let most = (AIM_SLACK * aim).min(self.len * 3 / 8).max(SMALL_AGAIN);
+        let (mut taken, mut len) = (Chain::new(), 0);
+        loop {
+            let band = self.bands.len() - 1;
+            let buckets = &mut self.bands[band].buckets;
+            while buckets.len() > 1 && buckets.pop_if(|chain| chain.is_empty()).is_some() {}
+            let bucket = buckets.len() - 1;
+            let chain = &mut buckets[bucket];
+            if chain.is_empty() && len == 0 {
+                self.bands.pop();
+            } else if len + chain.len() <= most {
+                len += chain.len();
+                taken.append(mem::take(chain));
+                if len > aim / 4 || bucket == 0 {
+                    break;
+                }
+            } else if len > 0 {
+                break;
+            } else if ties::check(chain) {
+                while taken.len() < most
+                    && let Some(block) = chain.pop_block()
+                {
+                    taken.append(block);
+                }
+                // Its last block may have been left without entries.
+                if chain.iter().next().is_none() {
+                    taken.append(mem::take(chain));
+                }
+                self.len -= taken.len();
+                return (taken, true);
+            } else {
+                self.split(Place { band, bucket }, true);
+            }
+        }
+        self.len -= len;
+        (taken, false)
+    }
+
+    /// Takes all entries. Those of equal rank are in order.
+    pub(crate) fn take_all(&mut self) -> Chain<T> {
+        let mut all = Chain::new();
+        self.drain().for_each(|chain| all.append(chain));
+        all
+    }
+
+    /// Takes all buckets, the earliest first.
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = Chain<T>> + use<T> {
+        self.len = 0;
+        mem::take(&mut self.bands).into_iter().flat_map(|band| band.buckets).rev()
+    }
+
+    /// `keep` and the payloads' `Drop` run only while every chain is in place, so they may panic.
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Entry<T>) -> bool) {
+        // Entries are about to change blocks, so a mark can be kept only where it holds for all.
+        while let Some(place) = self.find_ties_with_others() {
+            self.split(place, false);
+        }
+        let mut verdicts = Vec::new();
+        for chain in self
+            .bands
+            .iter_mut()
+            .flat_map(|band| &mut band.buckets)
+            .filter(|chain| !chain.is_empty())
+        {
+            let are_ties = chain.is_marked_as_ties();
+            verdicts.clear();
+            chain.blocks().for_each(|entries| verdicts.extend(entries.iter().map(&mut keep)));
+            // An index chooses where each entry goes, since a branch would be mispredicted.
+            let (mut parts, mut verdicts) = ([const { Chain::new() }; 2], verdicts.iter());
+            mem::take(chain).drain(&mut self.pool, |entry, pool| {
+                parts[usize::from(verdicts.next() == Some(&true))].push(entry, pool);
+            });
+            let [rejected, kept] = parts;
+            *chain = kept;
+            if are_ties {
+                chain.mark_as_ties();
+            }
+            self.len -= rejected.len();
+            if !mem::needs_drop::<T>() {
+                rejected.drain(&mut self.pool, |_, _| ());
+            }
+        }
+    }
+
+    fn find_ties_with_others(&mut self) -> Option<Place> {
+        self.bands.iter_mut().enumerate().find_map(|(band, Band { buckets, .. })| {
+            let is_mixed = |chain: &mut Chain<T>| chain.is_marked_as_ties() && !ties::check(chain);
+            Some(Place { band, bucket: buckets.iter_mut().position(is_mixed)? })
+        })
+    }
+
+    /// Makes room for `additional` entries, and for some part-filled blocks.
+    pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        self.note_peak(self.len + additional);
+        self.pool.try_reserve(additional + additional / 4)
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> usize {
+        self.bands.capacity() * size_of::<Band<T>>()
+            + self.bands.iter().map(Band::allocated_bytes).sum::<usize>()
+            + self.pool.allocated_bytes()
+    }
+
+    /// `limit` is the least rank that may be added.
+    pub(crate) fn check_invariants(&self, limit: Rank) {
+        assert_eq!(self.buckets().map(|chain| chain.iter().count()).sum::<usize>(), self.len);
+        assert!(
+            self.bands.iter().rev().is_sorted_by_key(|band| band.from),
+            "the bands are in order"
+        );
+        let mut latest = limit;
+        for (band, buckets) in self.bands.iter().map(|band| &band.buckets).enumerate().rev() {
+            for (bucket, chain) in buckets.iter().enumerate().rev() {
+                assert_eq!(
+                    (chain.len(), chain.is_empty()),
+                    (chain.iter().count(), chain.iter().next().is_none())
+                );
+                let ranks = || chain.iter().map(Entry::rank);
+                assert!(ranks().all(|rank| rank >= latest), "the buckets are in order");
+                latest = ranks().max().unwrap_or(latest);
+                for rank in ranks() {
+                    // The order of places is the reverse of that of ranks.
+                    let (at, below) =
+                        (self.place_of(rank), self.place_of(rank.saturating_sub(1 << 32)));
+                    assert!((at.band, at.bucket) <= (band, bucket), "a new tie would go ahead");
+                    assert!(
+                        rank == limit || (below.band, below.bucket) >= (band, bucket),
+                        "an add would go behind"
+                    );
+                }
+                let checked = if chain.is_marked_as_ties() {
+                    chain.len() - chain.last_block().len()
+                } else {
+                    0
+                };
+                assert!(
+                    ranks().take(checked).all(|rank| rank == ties::first_rank(chain)),
+                    "a false mark"
+                );
+            }
+        }
+    }
+}
+
+/// The ranks of evenly spaced entries, sorted.
+fn sample<T>(chain: &Chain<T>) -> [Rank; SAMPLE] {
+    let (len, mut blocks, mut block, mut passed) = (chain.len(), chain.blocks(), &[][..], 0);
+    let mut ranks = array::from_fn(|index| {
+        let at = ((2 * index as u64 + 1) * len as u64 / (2 * SAMPLE as u64)) as usize;
+        while at >= passed + block.len() {
+            passed += block.len();
+            block = blocks.next().expect("a chain has as many entries as it counts");
+        }
+        block[at - passed].rank()
+    });
+    ranks.sort_unstable();
+    ranks
+}
