@@ -25,7 +25,7 @@ impl<T> Band<T> {
 
     #[inline(always)]
     pub(crate) fn bucket_of(&self, rank: Rank) -> usize {
-        self.digit.of(rank).min(self.buckets.len().wrapping_sub(1) as u64) as usize
+        self.digit.of(rank, self.buckets.len())
     }
 
     /// Takes a band that ends at `end` apart. It keeps the buckets later than `bucket`, if any.

@@ -11,10 +11,11 @@
 //! entries of equal rank are in the order of adding.** An add goes to the end of the last bucket that
 //! may have its rank.
 //!
-//! No bucket is longer than [`Bands::BUCKET_MAX`] unless it is all [ties](crate::ties), and no call
+//! No bucket is longer than [`BUCKET_MAX`] unless it is all [ties](crate::ties), and no call
 //! works on more than a bucket or two. That is what bounds the pauses.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 use core::{array, iter, mem};
 
 use soonest_core::backend::{Entry, Rank};
@@ -25,9 +26,7 @@ use crate::chain::{Chain, Pool};
 use crate::digit::{Digit, SAMPLE, Sample, Wishes};
 use crate::pace::Pace;
 use crate::ties;
-use crate::tuning::{
-    AIM_SLACK, BLOCK_MAX, BLOCK_MIN, BUCKET_BYTES, LINEAR_SEARCH_MAX, SMALL_AGAIN,
-};
+use crate::tuning::{AIM_SLACK, BLOCK_MAX, BLOCK_MIN, BUCKET_MAX, LINEAR_SEARCH_MAX, SMALL_AGAIN};
 
 #[derive(Clone)]
 pub(crate) struct Bands<T> {
@@ -48,9 +47,6 @@ struct Place {
 }
 
 impl<T> Bands<T> {
-    /// A split takes time by the byte.
-    const BUCKET_MAX: usize = BUCKET_BYTES.div_ceil(size_of::<Entry<T>>());
-
     pub(crate) const fn new() -> Self {
         Self { bands: Vec::new(), len: 0, peak: 0, pool: Pool::new(), pace: Pace::new() }
     }
@@ -104,7 +100,7 @@ impl<T> Bands<T> {
     fn push_in_new_block(&mut self, place: Place, key: u64, priority: Priority, payload: T) {
         let (entry, chain) =
             (Entry { key, priority, payload }, &mut self.bands[place.band].buckets[place.bucket]);
-        if self.pool.is_empty() || chain.is_marked_as_ties() || chain.len() >= Self::BUCKET_MAX {
+        if self.pool.is_empty() || chain.is_marked_as_ties() || chain.len() >= BUCKET_MAX {
             return self.push_with_care(place, entry.key, entry.priority, entry.payload);
         }
         chain.push(entry, &mut self.pool);
@@ -146,15 +142,14 @@ impl<T> Bands<T> {
     #[inline]
     fn has_outgrown(&mut self, place: Place) -> bool {
         let chain = &mut self.bands[place.band].buckets[place.bucket];
-        let needs_check = chain.is_marked_as_ties() || chain.len() >= Self::BUCKET_MAX;
+        let needs_check = chain.is_marked_as_ties() || chain.len() >= BUCKET_MAX;
         needs_check && chain.is_full() && !(ties::check(chain) && chain.len() < Chain::<T>::MAX_LEN)
     }
 
     /// Blocks have about √n slots, so that the part-filled ones take a like share at any size.
     fn note_peak(&mut self, len: usize) {
         self.peak = self.peak.max(len);
-        self.pool.block_len =
-            (1 << ((self.peak + self.peak / 2).max(1).ilog2() / 2)).clamp(BLOCK_MIN, BLOCK_MAX);
+        self.pool.block_len = (1 << (self.peak.max(1).ilog2() / 2)).clamp(BLOCK_MIN, BLOCK_MAX);
     }
 
     /// Takes entries that go ahead of all here, and all later adds from `from` up to `end`.
@@ -217,18 +212,21 @@ impl<T> Bands<T> {
             gap: self.pace.gap_up_to(ranks[0], aim),
             // Part-filled blocks may take 1.75 times what the entries do, or less in a small queue.
             most_used: self.peak * (4 + self.peak / 128).min(7) / 4 / self.pool.block_len,
-            most: 16 * self.len / aim,
+            most: (16 * self.len / aim).min(self.peak / 8),
         };
-        let last_key = chain.iter().map(|entry| entry.key).fold(0, u64::max);
-        let sample = Sample { ranks, last_key, len: chain.len(), from, end, are_due: is_due };
-        let (digit, buckets) = Digit::choose(&sample, &wishes);
-        let mut band =
-            Band { from, digit, buckets: iter::repeat_with(Chain::new).take(buckets).collect() };
-        chain.drain(&mut self.pool, |entry, pool| {
-            let bucket = band.bucket_of(entry.rank());
-            band.buckets[bucket].push(entry, pool);
+        let last_key = || {
+            chain
+                .iter()
+                .fold(0, |last, entry| select_unpredictable(entry.key > last, entry.key, last))
+        };
+        let sample = Sample { ranks, len: chain.len(), from, end, are_due: is_due };
+        let (digit, count) = Digit::choose(&sample, &wishes, &last_key);
+        let mut buckets: Vec<_> = iter::repeat_with(Chain::new).take(count).collect();
+        let chains = &mut buckets[..count];
+        chain.drain(&mut self.pool, move |entry, pool| {
+            chains[digit.of(entry.rank(), count)].push(entry, pool);
         });
-        self.insert(index, band);
+        self.insert(index, Band { from, digit, buckets });
     }
 
     /// Takes the entries for the next run, of which there is at least one, and says whether they are
@@ -250,7 +248,7 @@ impl<T> Bands<T> {
             } else if len + chain.len() <= most {
                 len += chain.len();
                 taken.append(mem::take(chain));
-                if len > aim / 4 || bucket == 0 {
+                if len > aim / 2 || bucket == 0 {
                     break;
                 }
             } else if len > 0 {

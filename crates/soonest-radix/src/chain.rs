@@ -342,13 +342,15 @@ impl<T> Chain<T> {
 
     /// Moves every entry to `sink`, oldest first, and each block to the pool. If `sink` panics, the
     /// rest leak.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn drain(self, pool: &mut Pool<T>, mut sink: impl FnMut(Entry<T>, &mut Pool<T>)) {
         let chain = mem::ManuallyDrop::new(self);
         let mut blocks = chain.blocks();
         while let (foot, Some(entries)) = (blocks.next, blocks.next()) {
-            // SAFETY: the chain is not dropped, so each entry is read once.
-            entries.iter().for_each(|entry| sink(unsafe { ptr::read(entry) }, pool));
+            for entry in entries {
+                // SAFETY: the chain is not dropped, so each entry is read once.
+                sink(unsafe { ptr::read(entry) }, pool);
+            }
             // The iterator has read this block's link, and does not come back to it.
             pool.put(Spare(foot, PhantomData));
         }

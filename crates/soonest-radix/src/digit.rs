@@ -42,8 +42,6 @@ pub(crate) struct Digit {
 pub(crate) struct Sample {
     /// Some of their ranks, in order. The median is above the least.
     pub(crate) ranks: [Rank; SAMPLE],
-    /// The greatest key among all of them, and their number.
-    pub(crate) last_key: u64,
     pub(crate) len: usize,
     /// The band will take the ranks from `from` up to `end`.
     pub(crate) from: Rank,
@@ -71,12 +69,13 @@ impl Digit {
     /// Everything goes to bucket zero.
     pub(crate) const NONE: Self = Self { top: 0, shift: 0, of_priority: false, key: 0 };
 
-    /// The bucket for a rank. Zero takes all later ranks, and the caller limits the earlier ones.
+    /// The bucket for a rank, of `buckets`. The first takes all later ranks, and the last all earlier.
     #[inline(always)]
-    pub(crate) fn of(self, rank: Rank) -> u64 {
+    pub(crate) fn of(self, rank: Rank, buckets: usize) -> usize {
         // This is a `saturating_sub`, of which the compiler would make a mispredicted branch.
         let difference = i128::from(self.top) - i128::from(self.value_of(rank));
-        (difference & !(difference >> 64)) as u64 >> self.shift
+        let bucket = (difference & !(difference >> 64)) as u64 >> self.shift;
+        bucket.min(buckets.wrapping_sub(1) as u64) as usize
     }
 
     /// The number that this is a digit of. It never falls as the rank rises.
@@ -108,7 +107,12 @@ impl Digit {
     }
 
     /// The digit for a new band, and its number of buckets. It always parts the sample.
-    pub(crate) fn choose(sample: &Sample, wishes: &Wishes) -> (Self, usize) {
+    /// `last_key` finds the greatest key among all of the entries.
+    pub(crate) fn choose(
+        sample: &Sample,
+        wishes: &Wishes,
+        last_key: &dyn Fn() -> u64,
+    ) -> (Self, usize) {
         let (ranks, len, aim) = (&sample.ranks, sample.len as f64, wishes.aim as f64);
         let of_priority = key_of(ranks[0]) == key_of(ranks[SAMPLE * 3 / 4]);
         let digit = Self { of_priority, key: key_of(ranks[0]), ..Self::NONE };
@@ -142,7 +146,10 @@ impl Digit {
         let last = if is_guess {
             // A guess should not last.
             most_used.min(bucket_of(median).saturating_add(1).saturating_mul(2))
-        } else if !of_priority && bucket_of(sample.last_key) < most_used {
+        } else if !of_priority
+            && bucket_of(key_of(ranks[SAMPLE - 1])) < most_used
+            && bucket_of(last_key()) < most_used
+        {
             // The entries end soon, so buckets beyond them cost no blocks until their time nears.
             most_used.max(limit(wishes.most.min(3 * wishes.most_used)))
         } else {
@@ -161,13 +168,12 @@ mod tests {
     #[test]
     fn the_worked_example_holds() {
         let ranks = core::array::from_fn(|index| (5_000 + 5_000 * index as Rank) << 64);
-        let sample =
-            Sample { ranks, last_key: 1 << 20, len: 800, from: 0, end: Rank::MAX, are_due: true };
+        let sample = Sample { ranks, len: 800, from: 0, end: Rank::MAX, are_due: true };
         let wishes = Wishes { aim: 48, gap: Some(60.0), most_used: 100, most: 100 };
-        let (digit, buckets) = Digit::choose(&sample, &wishes);
+        let (digit, buckets) = Digit::choose(&sample, &wishes, &|| 1 << 20);
         assert_eq!(buckets, 1 + BAND_MAX.min(100));
         // With few buckets, as under shrunk thresholds, each must be wider.
         assert_eq!(digit.shift, if BAND_MAX >= 100 { 12 } else { 12.max(digit.shift) });
-        assert!(digit.of(ranks[0]) > digit.of(ranks[SAMPLE / 2]));
+        assert!(digit.of(ranks[0], buckets) > digit.of(ranks[SAMPLE / 2], buckets));
     }
 }

@@ -15,36 +15,19 @@ const FIRST_FEW: usize = 16;
 type InBands<'a, T> = Flatten<Flatten<Flatten<Iter<'a, Band<T>>>>>;
 type InRun<'a, T> = iter::Chain<Iter<'a, Entry<T>>, Iter<'a, Entry<T>>>;
 
-/// The entries of a queue, in any order.
-#[expect(missing_debug_implementations, reason = "users cannot name it")]
-pub struct Entries<'a, T>(iter::Chain<InRun<'a, T>, InBands<'a, T>>);
-
-impl<'a, T> Iterator for Entries<'a, T> {
-    type Item = Entry<&'a T>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Entry<&'a T>> {
-        self.0.next().map(Entry::as_ref)
-    }
-
-    /// This runs over a slice at a time.
-    #[inline]
-    fn fold<A, F: FnMut(A, Entry<&'a T>) -> A>(self, start: A, step: F) -> A {
-        self.0.map(Entry::as_ref).fold(start, step)
-    }
-}
+pub(crate) type RadixEntries<'a, T> = iter::Chain<InRun<'a, T>, InBands<'a, T>>;
 
 impl<T> Radix<T> {
     fn in_run(&self) -> InRun<'_, T> {
         self.run.front().iter().chain(self.run.parked())
     }
 
-    pub(crate) fn iter(&self) -> Entries<'_, T> {
-        Entries(self.in_run().chain(self.bands.as_slice().iter().flatten().flatten().flatten()))
+    pub(crate) fn iter(&self) -> RadixEntries<'_, T> {
+        self.in_run().chain(self.bands.as_slice().iter().flatten().flatten().flatten())
     }
 
     /// Sorts a bucket only when it gets there.
-    pub(crate) fn iter_in_order(&self) -> impl Iterator<Item = Entry<&T>> {
+    pub(crate) fn iter_in_order(&self) -> impl Iterator<Item = &Entry<T>> {
         let buckets = self.bands.buckets().filter(|chain| !chain.is_empty());
         let sorted = buckets.flat_map(|chain| {
             // An entry's place in its bucket fills the low bits of its rank, and settles ties.
@@ -54,7 +37,7 @@ impl<T> Radix<T> {
                 .for_each(|entry| entries.push((entry.rank() | entries.len() as Rank, entry)));
             sorted_lazily(entries)
         });
-        self.in_run().chain(sorted).map(Entry::as_ref)
+        self.in_run().chain(sorted)
     }
 }
 

@@ -20,9 +20,10 @@
 //! | `sort` | From buckets to a run. |
 //! | `pace` | What the queue has lately been doing, and so how long a run should be. |
 //! | `iter` | The iterators. |
+//! | `store` | The boxing of large payloads. |
 //! | `tuning` | Every threshold. |
 //!
-//! `unsafe` is in `run`, `chain` and `sort`.
+//! `unsafe` is in `run`, `chain`, `sort` and `store`.
 
 #![no_std]
 
@@ -39,6 +40,7 @@ mod pace;
 mod radix;
 mod run;
 mod sort;
+mod store;
 mod ties;
 mod tuning;
 
@@ -50,15 +52,15 @@ pub use soonest_core::{
     TimeError, TryReserveError,
 };
 
-use crate::radix::Radix;
 pub use crate::sort::Kernel;
+use crate::store::Store;
 
 /// An event queue that files events in buckets by a digit of their time, and sorts each bucket just
 /// before it is due.
 ///
 /// In the usual case, adding and removing take amortized O(1) time, and move an event once or twice.
 /// At worst they take amortized O(log n). No single add or removal works on more than a few buckets
-/// of 512 KiB, however many events there are.
+/// of 32,768 events, however many events there are.
 ///
 /// Memory is kept for later events until [`shrink_to_fit`](EventQueue::shrink_to_fit).
 ///
@@ -74,7 +76,7 @@ pub use crate::sort::Kernel;
 /// assert_eq!(order, ["start", "completion", "arrival"]);
 /// ```
 pub struct RadixQueue<T, K = u64> {
-    radix: Radix<T>,
+    store: Store<T>,
     time: PhantomData<fn() -> K>,
 }
 
@@ -86,13 +88,13 @@ impl<T, K> RadixQueue<T, K> {
 
     /// An empty queue that sorts with the given vector code, for testing or measuring it. O(1).
     pub const fn with_kernel(kernel: Kernel) -> Self {
-        Self { radix: Radix::new(kernel), time: PhantomData }
+        Self { store: Store::new(kernel), time: PhantomData }
     }
 
     /// Panics if the queue's structure is broken. O(n).
     #[doc(hidden)]
     pub fn check_invariants(&self) {
-        self.radix.check_invariants();
+        self.store.check_invariants();
     }
 }
 
@@ -102,43 +104,43 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
 
     #[inline]
     fn len(&self) -> usize {
-        self.radix.len()
+        self.store.len()
     }
 
     #[inline]
     fn is_empty(&self) -> bool {
-        self.radix.run.is_used_up()
+        self.store.front().next().is_none()
     }
 
     /// Adds an event, after all others of its time and priority.
     #[inline(always)]
     fn try_add(&mut self, event: Event<T, K>) -> Result<(), AddError<T, K>> {
-        self.radix.push(Entry::from_event(event)?);
+        self.store.push(Entry::from_event(event)?);
         Ok(())
     }
 
     /// Removes the first event.
     #[inline]
     fn remove_first(&mut self) -> Option<Event<T, K>> {
-        self.radix.pop().map(Entry::into_event)
+        self.store.pop().map(Entry::into_event)
     }
 
     #[inline]
     fn peek(&self) -> Option<Event<&T, K>> {
-        self.radix.run.front().first().map(Entry::as_event)
+        self.store.front().next().map(Entry::into_event)
     }
 
     #[inline]
     fn upcoming(&self) -> impl Iterator<Item = Event<&T, K>> {
-        self.radix.run.front().iter().map(Entry::as_event)
+        self.store.front().map(Entry::into_event)
     }
 
     fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
-        self.radix.try_reserve(additional)
+        self.store.try_reserve(additional)
     }
 
     fn append(&mut self, other: &mut Self) {
-        self.radix.append(&mut other.radix);
+        self.store.append(&mut other.store);
     }
 
     fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
@@ -146,20 +148,20 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
     }
 
     fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
-        with_len(self.len(), self.radix.iter_in_order().map(Entry::into_event))
+        with_len(self.len(), self.store.iter_in_order().map(Entry::into_event))
     }
 
     fn retain(&mut self, mut keep: impl FnMut(Event<&T, K>) -> bool) {
-        self.radix.retain(|entry| keep(entry.as_event()));
+        self.store.retain(|entry| keep(entry.into_event()));
     }
 
     /// Gives back the memory that the present events do not need. O(n).
     fn shrink_to_fit(&mut self) {
-        self.radix.shrink_to_fit();
+        self.store.shrink_to_fit();
     }
 
     fn allocated_bytes(&self) -> usize {
-        self.radix.allocated_bytes()
+        self.store.allocated_bytes()
     }
 }
 
@@ -171,26 +173,26 @@ impl<T, K> Default for RadixQueue<T, K> {
 
 impl<T: Clone, K> Clone for RadixQueue<T, K> {
     fn clone(&self) -> Self {
-        Self { radix: self.radix.clone(), time: PhantomData }
+        Self { store: self.store.clone(), time: PhantomData }
     }
 }
 
 impl<T, K: Time> PeekMut for RadixQueue<T, K> {
     #[inline]
     fn peek_mut(&mut self) -> Option<Event<&mut T, K>> {
-        self.radix.run.front_mut().first_mut().map(|entry| entry.as_mut().into_event())
+        self.store.first_mut().map(Entry::into_event)
     }
 }
 
 /// The events of a [`RadixQueue`], in any order.
-pub type Iter<'a, T, K = u64> = Events<iter::Entries<'a, T>, K>;
+pub type Iter<'a, T, K = u64> = Events<store::Entries<'a, T>, K>;
 
 impl<'a, T, K: Time> IntoIterator for &'a RadixQueue<T, K> {
     type Item = Event<&'a T, K>;
     type IntoIter = Iter<'a, T, K>;
 
     fn into_iter(self) -> Iter<'a, T, K> {
-        Events::new(self.len(), self.radix.iter())
+        Events::new(self.len(), self.store.iter())
     }
 }
 

@@ -77,6 +77,11 @@ impl Pace {
         self.cost > (self.inserts as usize).saturating_mul(DEEP_COST)
     }
 
+    /// Has a run that is too short to cut looked at again soon.
+    pub(crate) fn lower_budget(&mut self) {
+        self.budget = CUT_COST / 4;
+    }
+
     pub(crate) fn first_len(&self) -> usize {
         self.first_len
     }

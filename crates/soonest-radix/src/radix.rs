@@ -110,6 +110,9 @@ impl<T> Radix<T> {
             self.cut(depth.min(len / 2).min(self.bands.pace.aim(self.len()) / 2).max(1));
         } else if self.bands.pace.is_over_budget() {
             self.bands.pace.note_run(0, 0, len);
+            if is_short {
+                self.bands.pace.lower_budget();
+            }
         }
     }
 
@@ -122,7 +125,7 @@ impl<T> Radix<T> {
         self.refill_below = 1;
         self.bands.prepend(rest, self.limit, end);
         if end == NO_LIMIT {
-            self.run.shrink_to(SMALL_AGAIN);
+            self.run.shrink_to(SMALL_AGAIN * 3 / 4);
         }
     }
 
@@ -149,6 +152,7 @@ impl<T> Radix<T> {
         } else if self.bands.len() <= SMALL_AGAIN {
             let all = self.bands.take_all();
             self.limit = NO_LIMIT;
+            self.bands.pace.lower_budget();
             self.sorter.sort_into(&mut self.run, all, &mut self.bands.pool);
         } else {
             self.bands.pace.review(self.limit);
@@ -191,7 +195,6 @@ impl<T> Radix<T> {
     }
 
     pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
-        TryReserveError::check(self.len(), additional, u64::MAX, size_of::<Entry<T>>())?;
         if self.limit != NO_LIMIT || self.len() + additional > SMALL {
             return self.bands.try_reserve(additional);
         }

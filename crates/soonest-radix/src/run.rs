@@ -21,7 +21,7 @@ use core::slice;
 
 use soonest_core::backend::{Entry, Rank};
 
-use crate::tuning::{INSERT_COST, PARK_MOVES};
+use crate::tuning::{INSERT_COST, PARK_LEN, PARK_MOVES};
 
 /// An add that belongs among this many first entries finds its place without a branch.
 const WINDOW: usize = 3;
@@ -188,6 +188,9 @@ impl<T> Run<T> {
             debug_assert!((self.head..self.tail).contains(&hole));
             hole.write(entry);
 
+            if len < PARK_LEN {
+                return Ok(Inserted { cost: INSERT_COST + moves, to_park: 0 });
+            }
             let behind = hole.add(1);
             let last = mem::replace(&mut self.behind_last_insert, behind.addr().get());
             let is_burst =
@@ -258,7 +261,7 @@ impl<T> Run<T> {
     /// # Safety
     ///
     /// `write` initializes all of the slots, or panics.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn fill(
         &mut self,
         len: usize,

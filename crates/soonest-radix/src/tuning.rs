@@ -9,9 +9,9 @@ pub(crate) const SMALL: usize = threshold!(88, [2, 11, 3]);
 /// A queue that has shrunk to this many events is only a run again.
 pub(crate) const SMALL_AGAIN: usize = threshold!(32, [1, 4, 9]);
 
-/// The length of run to aim at, at the least and at the most. Below 28 the fixed cost of a refill
+/// The length of run to aim at, at the least and at the most. Below 32 the fixed cost of a refill
 /// shows, and a run of several times the most must still sort in 100 µs.
-pub(crate) const AIM_MIN: usize = threshold!(28, [1, 4, 9]);
+pub(crate) const AIM_MIN: usize = threshold!(32, [1, 4, 9]);
 pub(crate) const AIM_MAX: usize = threshold!(2048, [1, 256, 9]);
 
 /// A bucket of this many times the aim is still sorted whole. At 4, hold split buckets needlessly.
@@ -31,8 +31,9 @@ pub(crate) const FINISH_MOVES: usize = threshold!(8, [0, 8, 1]);
 pub(crate) const BLOCK_MIN: usize = threshold!(8, [1, 2, 5]);
 pub(crate) const BLOCK_MAX: usize = threshold!(128, [1, 16, 5]);
 
-/// A bucket that grows to this many bytes is split at once, which takes about 150 µs.
-pub(crate) const BUCKET_BYTES: usize = threshold!(512 << 10, [32, 4096, 320]);
+/// A bucket that grows to this many entries is split at once, which takes about 150 µs. A smaller
+/// limit makes more bands to search: with 7,000, hold at a million events was twice as slow.
+pub(crate) const BUCKET_MAX: usize = threshold!(32_768, [2, 256, 20]);
 
 /// The most buckets in a band, whose table then takes 64 KiB.
 pub(crate) const BAND_MAX: usize = threshold!(4096, [4, 512, 6]);
@@ -51,15 +52,24 @@ pub(crate) const INSERT_COST: usize = threshold!(16, [1, 2, 0]);
 pub(crate) const CUT_COST: usize = threshold!(1024, [0, 64, 5]);
 pub(crate) const DEEP_COST: usize = threshold!(22, [0, 3, 1]);
 
-/// What a refill costs beside its entries, counted in moves. 100 was 8% slower on traces.
-pub(crate) const REFILL_COST: usize = 40;
+/// What a refill costs beside its entries, counted in moves. From 40 to 100, traces differ by 2%.
+pub(crate) const REFILL_COST: usize = 80;
 
 /// An add that moves this many entries, and lands right behind the last add, parks what follows it.
 /// With 16, the ns-3 Wi-Fi trace was half again as slow.
 pub(crate) const PARK_MOVES: usize = threshold!(4, [1, 2, 1]);
+
+/// A shorter run parks nothing. Chance made that cost hold at 30 events a tenth.
+pub(crate) const PARK_LEN: usize = threshold!(32, [1, 4, 2]);
 
 /// The pace is measured over at least this many events.
 pub(crate) const PACE_SAMPLE: usize = threshold!(256, [2, 32, 5]);
 
 /// A queue with blocks this large is taken not to fit in the cache, and prefetches them.
 pub(crate) const PREFETCHED_BLOCK: usize = threshold!(128, [1, 16, 5]);
+
+/// A payload of more bytes is boxed. Boxes were no faster at 56, and 20% faster at 80.
+pub(crate) const INLINE_MAX: usize = 64;
+
+/// Boxed payloads are fetched this many removals ahead, which is about one miss to memory.
+pub(crate) const PREFETCH_AHEAD: usize = 8;

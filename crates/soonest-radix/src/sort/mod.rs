@@ -58,7 +58,7 @@ impl Sorter {
         chain.prefetch(pool);
         let mut places = 0..;
         // SAFETY: each entry gets the next place.
-        unsafe { place_each(run, chain, pool, |_| places.next().unwrap_or_default()) };
+        unsafe { place_each(run, chain, pool, move |_| places.next().unwrap_or_default()) };
     }
 
     #[inline(never)]
@@ -71,10 +71,11 @@ impl Sorter {
         });
         assert!(len <= LANES);
         ranks.len = len;
-        let (places, mut index) = (self.kernel.places(&ranks), 0);
-        let next_place = |_: &Entry<T>| {
+        let places = self.kernel.places(&ranks);
+        let (before, mut index) = (&places.before, 0);
+        let next_place = move |_: &Entry<T>| {
             index += 1;
-            places.before[(index - 1) % LANES] as usize
+            before[(index - 1) % LANES] as usize
         };
         // SAFETY: the places of `len` entries are each of `0..len` once.
         unsafe { place_each(run, chain, pool, next_place) };
@@ -95,7 +96,7 @@ impl Sorter {
         assert!(len <= counting::MAX_LEN);
         cells.count::<PRIORITIES, T>(&chain, &mut self.scratch);
         let starts = self.scratch.as_mut_slice();
-        let next_place = |entry: &Entry<T>| {
+        let next_place = move |entry: &Entry<T>| {
             let start = &mut starts[cells.cell::<PRIORITIES, T>(entry)];
             mem::replace(start, start.wrapping_add(1)).into()
         };
@@ -137,10 +138,10 @@ unsafe fn place_each<T>(
     mut place_of: impl FnMut(&Entry<T>) -> usize,
 ) {
     let len = chain.len();
-    let write = |slots: &mut [MaybeUninit<Entry<T>>]| {
+    let write = move |slots: &mut [MaybeUninit<Entry<T>>]| {
         let mut is_written =
             if cfg!(debug_assertions) { alloc::vec![false; len] } else { Vec::new() };
-        chain.drain(pool, |entry, _| {
+        chain.drain(pool, move |entry, _| {
             let place = place_of(&entry);
             debug_assert!(
                 !mem::replace(&mut is_written[place], true),
