@@ -84,7 +84,7 @@ impl<T> Calendar<T> {
 
     #[inline(never)]
     fn push_today(&mut self, event: SortKey) {
-        self.tally.waste.crowding += self.today.push(event);
+        self.tally.waste.crowding += self.today.push(event) as u64;
         if self.tally.review_is_due(self.len()) {
             self.review();
         }
@@ -129,19 +129,29 @@ impl<T> Calendar<T> {
             let overshot = width.day_of(self.horizon) - width.day_of(first_key) > PAGE as u64;
             match self.tally.review(first_key, self.len(), days, width) {
                 Verdict::Keep => {}
-                Verdict::Resample => self.resize(),
+                Verdict::Resample => {
+                    let keys: Vec<_> = self.today.sort_keys().map(|event| event.key).collect();
+                    self.rebuild(
+                        days,
+                        sampled_width(|index| keys[index], keys.len(), self.len(), days),
+                    );
+                }
                 Verdict::Use(better) if better != width || overshot => self.rebuild(days, better),
                 Verdict::Use(_) => {}
             }
+        } else {
+            self.tally = Tally::new(first_key);
         }
-        self.tally = Tally::new(first_key);
     }
 
     #[cold]
     fn resize(&mut self) {
         self.pool.compact();
-        let days = days_for(self.len());
-        let width = if days > 0 { sampled_width(&self.pool, days) } else { self.year.width() };
+        let (len, days) = (self.len(), days_for(self.len()));
+        let width = match days {
+            0 => self.year.width(),
+            _ => sampled_width(|slot| self.pool.key(slot), len, len, days),
+        };
         self.rebuild(days, width);
         self.tally = Tally::new(self.first_key());
     }
@@ -261,5 +271,23 @@ mod tests {
             let days = days_spanned(&mut calendar, span);
             assert!((LEN / 8..8 * LEN).contains(&days), "{days} days in a span of {span}");
         }
+    }
+
+    #[test]
+    fn an_idle_crowd_does_not_keep_the_calendar_rebuilding() {
+        let entry = |key| Entry { key, priority: 0, payload: () };
+        let mut calendar = Calendar::new();
+        (0..10 * LEN).for_each(|index| calendar.push(entry((1 << 50) + index)));
+        let mut reviews = 0;
+        for index in 0..1_000 * LEN {
+            if index % 200 < 100 {
+                calendar.push(entry(1 << (index * index / 7 % 48)));
+            } else {
+                let removals = calendar.tally.removals;
+                calendar.pop();
+                reviews += u64::from(calendar.tally.removals <= removals);
+            }
+        }
+        assert!(reviews < 40, "the width was reviewed {reviews} times");
     }
 }

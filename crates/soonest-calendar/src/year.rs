@@ -52,9 +52,9 @@ impl Width {
 #[derive(Clone, Copy)]
 pub(crate) struct Waste {
     /// Spent on empty pages and on events of later years: the days are too narrow.
-    pub(crate) searching: usize,
+    pub(crate) searching: u64,
     /// Spent on ordering the events of a day: the days are too wide.
-    pub(crate) crowding: usize,
+    pub(crate) crowding: u64,
 }
 
 #[derive(Clone)]
@@ -178,7 +178,7 @@ impl Year {
         self.heads[place] = later;
         self.occupied[place / PAGE] ^= u64::from(later == END) << (place % PAGE);
         if run.len() > start + 1 {
-            waste.crowding += sort_day(&mut run[start..]);
+            waste.crowding += sort_day(&mut run[start..]) as u64;
         }
         least_passed
     }

@@ -10,6 +10,7 @@ use crate::{Event, Time};
 #[must_use = "an iterator does nothing until it is asked for an item"]
 pub struct Iter<'a, T, K = u64>(pub(crate) BackendIter<'a, T, K>);
 
+#[allow(clippy::large_enum_variant, reason = "iterating must not allocate")]
 pub(crate) enum BackendIter<'a, T, K> {
     Radix(soonest_radix::Iter<'a, T, K>),
     #[cfg(feature = "calendar")]
