@@ -1,0 +1,50 @@
+//! Fetches what the upcoming payloads point to, so that their cache misses overlap.
+
+use soonest::EventQueue;
+
+use crate::event::Payload;
+
+/// What fewer events point to is in the cache anyway.
+const MIN_EVENTS: usize = 4096;
+
+/// The most addresses that are fetched in one go.
+const BATCH: usize = 64;
+
+#[derive(Debug)]
+pub(crate) struct Prefetcher {
+    /// The removals until the next look at the queue. If prefetching is off, that never comes.
+    countdown: u64,
+}
+
+impl Prefetcher {
+    pub(crate) fn new(enabled: bool) -> Self {
+        Self { countdown: if enabled { 1 } else { u64::MAX } }
+    }
+
+    #[inline(always)]
+    pub(crate) fn after_removal(&mut self, queue: &impl EventQueue<Payload = Payload>) {
+        self.countdown -= 1;
+        if self.countdown == 0 {
+            self.countdown = fetch_upcoming(queue).max(1) as u64;
+        }
+    }
+}
+
+/// Returns the number of removals that are now provided for.
+#[inline(never)]
+fn fetch_upcoming(queue: &impl EventQueue<Payload = Payload>) -> usize {
+    if queue.len() < MIN_EVENTS {
+        return BATCH;
+    }
+    queue.upcoming().take(BATCH).inspect(|event| fetch(event.payload.bits)).count()
+}
+
+#[cfg(target_arch = "x86_64")]
+fn fetch(address: u64) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    // SAFETY: every x86-64 has SSE, and a prefetch of any address is only a hint.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address as usize)) };
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn fetch(_address: u64) {}
