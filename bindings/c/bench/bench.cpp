@@ -9,8 +9,12 @@
 
 namespace {
 
-constexpr int rounds = 5;
-constexpr std::size_t steps = 300'000;
+constexpr int rounds = 3;
+
+/// A round turns the whole queue over, so that it includes all work that is amortized.
+std::size_t steps_for(std::size_t size) {
+    return std::max<std::size_t>(size, 500'000);
+}
 
 /// An entry of a heap. It has no sequence number, so the heaps are spared keeping ties in order.
 template <class T>
@@ -78,7 +82,7 @@ std::function<bench::lap()> hold(std::size_t size) {
         const std::uint64_t time = due(payload) = delays.next();
         queue->add(time, std::move(payload));
     }
-    auto run = [queue, delays](std::size_t count = steps) mutable {
+    auto run = [queue, delays, count = steps_for(size)]() mutable {
         std::uint64_t checksum = 0;
         const double time = bench::nanoseconds_of([&] {
             for (std::size_t step = 0; step < count; ++step) {
@@ -90,7 +94,8 @@ std::function<bench::lap()> hold(std::size_t size) {
         });
         return bench::lap{time / static_cast<double>(count), checksum};
     };
-    run(std::max(size, steps));
+    run();
+    run();
     return run;
 }
 
@@ -116,7 +121,7 @@ std::function<bench::lap()> timers(std::size_t size) {
     for (std::uint64_t timer = 0; timer < size; ++timer) {
         handles.push_back(agenda->add(time_of(delays.next(), timer), timer));
     }
-    auto run = [=, random = std::minstd_rand()](std::size_t count = steps) mutable {
+    auto run = [=, random = std::minstd_rand(), count = steps_for(size)]() mutable {
         std::uint64_t checksum = 0;
         const double time = bench::nanoseconds_of([&] {
             for (std::size_t step = 0; step < count; ++step) {
@@ -130,7 +135,7 @@ std::function<bench::lap()> timers(std::size_t size) {
         });
         return bench::lap{time / static_cast<double>(count), checksum};
     };
-    run(std::max(size / 2, steps));
+    run();
     return run;
 }
 
@@ -138,7 +143,7 @@ std::function<bench::lap()> timers(std::size_t size) {
 
 int main() {
     std::puts(
-        R"(Each cell is the median of five rounds, in nanoseconds for a step. In brackets is how many times as
+        R"(Each cell is the median of three rounds, in nanoseconds for a step. In brackets is how many times as
 fast soonest is. The contenders take turns, and their checksums must agree after every round. The C++
 is compiled with `-O3 -march=native`, and soonest is the static library as it is installed. Only
 soonest keeps ties in order: the heaps compare one integer.
@@ -152,7 +157,7 @@ later. The queue is first run into its steady state.
 |---|--:|--:|--:|--:|--:|)");
     race_on_hold<std::uint64_t>("8 bytes", {10, 100, 1'000, 100'000, 1'000'000});
     race_on_hold<std::unique_ptr<job>>("`unique_ptr` to 64 bytes", {1'000, 1'000'000});
-    race_on_hold<job>("64 bytes", {1'000, 1'000'000});
+    race_on_hold<job>("64 bytes", {1'000, 100'000});
 
     std::puts(R"(
 ## Timers
@@ -161,7 +166,7 @@ A step removes the first event, adds it again, and reschedules another that is c
 
 | Events | `soonest::agenda` | Boost mutable `d_ary_heap`, 4 | Boost mutable `d_ary_heap`, 8 |
 |--:|--:|--:|--:|)");
-    for (const std::size_t size : {10u, 1'000u, 1'000'000u}) {
+    for (const std::size_t size : {10u, 1'000u, 100'000u}) {
         bench::race(bench::grouped(size), rounds,
                     {timers<soonest::agenda<std::uint64_t>>(size),
                      timers<adapted<boost_heap<std::uint64_t, 4, true>>>(size),

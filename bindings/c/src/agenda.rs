@@ -3,59 +3,26 @@
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-use soonest::AnyQueue;
-use soonest::agenda::{self, Ticket};
-
-use crate::event::{Keyed, Payload, release_all};
+use crate::backing::{Backing, call};
+use crate::event::{Payload, release_all};
+use crate::handles::Handles;
 use crate::operations::{Operations, Typed};
 use crate::options::Settings;
 use crate::pointers::{array, hand_over, non_null, room};
 use crate::status::{Result, guard};
-use crate::trace::Tracer;
-use crate::{Event, Options, Release, Status, Time};
+use crate::{Event, Handle, Options, Release, Status, Time};
 
 /// A queue whose events can be looked up, moved and cancelled by a handle.
 #[derive(Debug)]
-pub struct Agenda(pub(crate) Typed<agenda::Agenda<Payload, AnyQueue<Ticket>, Tracer>>);
-
-/// Names one event of one agenda, until it is removed or cancelled. After that it is stale for good,
-/// as is a handle of all zeros.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct Handle {
-    /// The lower half of its bits.
-    pub low: u64,
-    /// The upper half of its bits.
-    pub high: u64,
-}
-
-impl Handle {
-    fn decode(self) -> Result<soonest::Handle> {
-        soonest::Handle::from_bits(u128::from(self.high) << 64 | u128::from(self.low))
-            .ok_or_else(stale)
-    }
-}
-
-fn stale() -> Status {
-    Status::StaleHandle.because(c"the handle's event is not pending in this agenda")
-}
+pub struct Agenda(Backing<soonest::Agenda<Payload>, dyn Handles>);
 
 impl Agenda {
-    pub(crate) fn new(settings: &Settings<'_>) -> Result<Self> {
-        let agenda = agenda::Agenda::with_queue(AnyQueue::new(settings.backend));
-        Ok(Self(Typed::new(agenda.with_listener(Tracer::new(settings)?), settings)))
-    }
-
-    pub(crate) fn finish_trace(&mut self) -> Result {
-        self.0.keyed.listener_mut().finish()
-    }
-
-    #[inline(always)]
-    fn add(&mut self, event: &Event, handle: &mut MaybeUninit<Handle>) -> Result {
-        let Keyed { time, priority, payload } = self.0.time_type.encode(event)?;
-        let bits = self.0.keyed.add_with_priority(time, priority, payload).to_bits();
-        handle.write(Handle { low: bits as u64, high: (bits >> 64) as u64 });
-        Ok(())
+    fn new(settings: &Settings<'_>) -> Result<Self> {
+        Ok(Self(if settings.are_usual() {
+            Backing::Usual(Typed::new(soonest::Agenda::new(), settings))
+        } else {
+            Backing::Other(Box::new(settings.any_agenda()?))
+        }))
     }
 }
 
@@ -86,7 +53,7 @@ pub extern "C" fn soonest_agenda_size(
     size: Option<&mut MaybeUninit<usize>>,
 ) -> Status {
     guard(|| {
-        non_null!(size)?.write(non_null!(agenda)?.0.len());
+        non_null!(size)?.write(call!(&non_null!(agenda)?.0, len()));
         Ok(())
     })
 }
@@ -94,7 +61,7 @@ pub extern "C" fn soonest_agenda_size(
 /// As `soonest_queue_reserve`.
 #[unsafe(no_mangle)]
 pub extern "C" fn soonest_agenda_reserve(agenda: Option<&mut Agenda>, additional: usize) -> Status {
-    guard(|| non_null!(agenda)?.0.reserve(additional))
+    guard(|| call!(&mut non_null!(agenda)?.0, reserve(additional)))
 }
 
 /// Adds an event, after all others of its time and priority, and tells its handle.
@@ -104,7 +71,7 @@ pub extern "C" fn soonest_agenda_add(
     event: Option<&Event>,
     handle: Option<&mut MaybeUninit<Handle>>,
 ) -> Status {
-    guard(|| non_null!(agenda)?.add(non_null!(event)?, non_null!(handle)?))
+    guard(|| call!(&mut non_null!(agenda)?.0, add_named(non_null!(event)?, non_null!(handle)?)))
 }
 
 /// As `soonest_queue_add_many`, and writes `count` handles.
@@ -119,12 +86,7 @@ pub unsafe extern "C" fn soonest_agenda_add_many(
     // arguments overlap.
     let (events, handles) = unsafe { (array(events, count), room(handles, count)) };
     guard(|| {
-        let (agenda, events) = (non_null!(agenda)?, non_null!(events)?);
-        agenda.0.time_type.check(events)?;
-        events
-            .iter()
-            .zip(non_null!(handles)?)
-            .try_for_each(|(event, handle)| agenda.add(event, handle))
+        call!(&mut non_null!(agenda)?.0, add_many_named(non_null!(events)?, non_null!(handles)?))
     })
 }
 
@@ -135,12 +97,7 @@ pub extern "C" fn soonest_agenda_get(
     handle: Handle,
     event: Option<&mut MaybeUninit<Event>>,
 ) -> Status {
-    guard(|| {
-        let (Agenda(agenda), event) = (non_null!(agenda)?, non_null!(event)?);
-        let found = agenda.keyed.get(handle.decode()?).ok_or_else(stale)?;
-        event.write(agenda.time_type.decode(found.cloned()));
-        Ok(())
-    })
+    guard(|| call!(&non_null!(agenda)?.0, get(handle, non_null!(event)?)))
 }
 
 /// Cancels the handle's event, and gives it back unless `event` is null.
@@ -150,14 +107,7 @@ pub extern "C" fn soonest_agenda_cancel(
     handle: Handle,
     event: Option<&mut MaybeUninit<Event>>,
 ) -> Status {
-    guard(|| {
-        let Agenda(agenda) = non_null!(agenda)?;
-        let cancelled = agenda.keyed.remove(handle.decode()?).ok_or_else(stale)?;
-        if let Some(event) = event {
-            event.write(agenda.time_type.decode(cancelled));
-        }
-        Ok(())
-    })
+    guard(|| call!(&mut non_null!(agenda)?.0, cancel(handle, event)))
 }
 
 /// Moves the handle's event to `time`, where it goes last among its ties. It keeps its handle, and
@@ -169,12 +119,7 @@ pub extern "C" fn soonest_agenda_reschedule(
     time: Time,
     priority: Option<&u32>,
 ) -> Status {
-    guard(|| {
-        let Agenda(agenda) = non_null!(agenda)?;
-        let key = agenda.time_type.key(time)?;
-        let moved = agenda.keyed.try_reschedule(handle.decode()?, key, priority.copied());
-        moved.expect("every backend holds every key and priority").then_some(()).ok_or_else(stale)
-    })
+    guard(|| call!(&mut non_null!(agenda)?.0, reschedule(handle, time, priority.copied())))
 }
 
 /// As `soonest_queue_peek`.
@@ -183,7 +128,7 @@ pub extern "C" fn soonest_agenda_peek(
     agenda: Option<&Agenda>,
     event: Option<&mut MaybeUninit<Event>>,
 ) -> Status {
-    guard(|| non_null!(agenda)?.0.peek(non_null!(event)?))
+    guard(|| call!(&non_null!(agenda)?.0, peek(non_null!(event)?)))
 }
 
 /// As `soonest_queue_remove_first`.
@@ -192,7 +137,7 @@ pub extern "C" fn soonest_agenda_remove_first(
     agenda: Option<&mut Agenda>,
     event: Option<&mut MaybeUninit<Event>>,
 ) -> Status {
-    guard(|| non_null!(agenda)?.0.remove_first(non_null!(event)?))
+    guard(|| call!(&mut non_null!(agenda)?.0, remove_first(non_null!(event)?)))
 }
 
 /// As `soonest_queue_remove_due`.
@@ -202,7 +147,7 @@ pub extern "C" fn soonest_agenda_remove_due(
     now: Time,
     event: Option<&mut MaybeUninit<Event>>,
 ) -> Status {
-    guard(|| non_null!(agenda)?.0.remove_due(now, non_null!(event)?))
+    guard(|| call!(&mut non_null!(agenda)?.0, remove_due(now, non_null!(event)?)))
 }
 
 /// As `soonest_queue_remove_many`.
@@ -216,7 +161,7 @@ pub unsafe extern "C" fn soonest_agenda_remove_many(
     // SAFETY: by the header's contract, an array is null or as long as it is said to be.
     let events = unsafe { room(events, capacity) };
     guard(|| {
-        non_null!(count)?.write(non_null!(agenda)?.0.remove_many(non_null!(events)?));
+        non_null!(count)?.write(call!(&mut non_null!(agenda)?.0, remove_many(non_null!(events)?)));
         Ok(())
     })
 }
@@ -232,7 +177,7 @@ pub unsafe extern "C" fn soonest_agenda_clear(
         // SAFETY: by the header's contract, the agenda is null or alive. This borrow ends before
         // `release` can make another.
         let agenda = unsafe { agenda.as_mut() };
-        let events = non_null!(agenda)?.0.clear(release.is_some());
+        let events = call!(&mut non_null!(agenda)?.0, clear(release.is_some()));
         // SAFETY: the caller gave the function and its context together.
         unsafe { release_all(&events, release, context) };
         Ok(())
@@ -242,5 +187,5 @@ pub unsafe extern "C" fn soonest_agenda_clear(
 /// As `soonest_queue_finish_trace`.
 #[unsafe(no_mangle)]
 pub extern "C" fn soonest_agenda_finish_trace(agenda: Option<&mut Agenda>) -> Status {
-    guard(|| non_null!(agenda)?.finish_trace())
+    guard(|| call!(&mut non_null!(agenda)?.0, finish_trace()))
 }

@@ -8,7 +8,10 @@
 #![expect(clippy::missing_safety_doc, reason = "the header has one contract for all functions")]
 
 mod agenda;
+/// cbindgen:ignore
+mod backing;
 mod event;
+mod handles;
 mod operations;
 mod options;
 mod pointers;
@@ -20,6 +23,7 @@ mod trace;
 
 pub use agenda::*;
 pub use event::{Event, Release, SOONEST_LOWEST_PRIORITY, Time, TimeType};
+pub use handles::Handle;
 pub use options::Options;
 pub use queue::*;
 pub use status::{Status, soonest_last_error};

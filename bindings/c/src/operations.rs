@@ -2,9 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use soonest::EventQueue;
-
-use crate::event::{Keyed, Payload};
+use crate::backing::KeyedQueue;
+use crate::event::Keyed;
 use crate::options::Settings;
 use crate::prefetch::Prefetcher;
 use crate::status::{Result, Status};
@@ -18,7 +17,7 @@ pub(crate) struct Typed<Q> {
     prefetcher: Prefetcher,
 }
 
-impl<Q: EventQueue<Time = u64, Payload = Payload>> Typed<Q> {
+impl<Q: KeyedQueue> Typed<Q> {
     pub(crate) fn new(keyed: Q, settings: &Settings<'_>) -> Self {
         Self {
             keyed,
@@ -48,9 +47,10 @@ pub(crate) trait Operations {
     fn remove_many(&mut self, room: &mut [MaybeUninit<Event>]) -> usize;
     /// Returns the events that were cleared away, if they are `wanted`.
     fn clear(&mut self, wanted: bool) -> Vec<Event>;
+    fn finish_trace(&mut self) -> Result;
 }
 
-impl<Q: EventQueue<Time = u64, Payload = Payload>> Operations for Typed<Q> {
+impl<Q: KeyedQueue> Operations for Typed<Q> {
     fn len(&self) -> usize {
         self.keyed.len()
     }
@@ -109,5 +109,9 @@ impl<Q: EventQueue<Time = u64, Payload = Payload>> Operations for Typed<Q> {
         }
         self.keyed.clear();
         events
+    }
+
+    fn finish_trace(&mut self) -> Result {
+        self.keyed.finish_trace()
     }
 }

@@ -36,7 +36,12 @@ fn fetch_upcoming(queue: &impl EventQueue<Payload = Payload>) -> usize {
     if queue.len() < MIN_EVENTS {
         return BATCH;
     }
-    queue.upcoming().take(BATCH).inspect(|event| fetch(event.payload.bits)).count()
+    queue.upcoming().take(BATCH).fold(0, |count, event| {
+        // The first 64 bytes at an address usually lie across two cache lines.
+        fetch(event.payload.bits);
+        fetch(event.payload.bits.wrapping_add(63));
+        count + 1
+    })
 }
 
 #[cfg(target_arch = "x86_64")]

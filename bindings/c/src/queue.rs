@@ -1,57 +1,32 @@
 //! The exported functions of the queue.
 
 use std::ffi::c_void;
-use std::fmt;
 use std::mem::MaybeUninit;
 
-use soonest::{AnyQueue, Backend};
+use soonest::AnyQueue;
 
+use crate::backing::{Backing, call};
 use crate::event::{Payload, release_all};
 use crate::operations::{Operations, Typed};
 use crate::options::Settings;
 use crate::pointers::{array, hand_over, non_null, room};
 use crate::status::{Result, guard};
-use crate::{Agenda, Event, Options, Release, Status, Time};
+use crate::{Event, Options, Release, Status, Time};
 
 /// Events in order: by time, then by priority, then in the order of adding.
-pub struct Queue(Kind);
-
-/// The default backend is called directly, and all else through a pointer, so that the usual call
-/// stays short.
-#[expect(clippy::large_enum_variant, reason = "a box would cost the usual call one more load")]
-enum Kind {
-    Default(Typed<soonest::Queue<Payload>>),
-    Named(Box<dyn Operations>),
-    /// A recording names events by their handles, so this one is an agenda.
-    Recorded(Box<Agenda>),
-}
-
-/// Calls a method of `Operations` on whichever kind of queue this is.
-macro_rules! call {
-    ($kind:expr, $method:ident($($argument:expr),*)) => {
-        match $kind {
-            Kind::Default(queue) => queue.$method($($argument),*),
-            Kind::Named(queue) => queue.$method($($argument),*),
-            Kind::Recorded(agenda) => agenda.0.$method($($argument),*),
-        }
-    };
-}
+#[derive(Debug)]
+pub struct Queue(Backing<soonest::Queue<Payload>, dyn Operations>);
 
 impl Queue {
     fn new(settings: &Settings<'_>) -> Result<Self> {
-        Ok(Self(if settings.trace.is_some() {
-            Kind::Recorded(Box::new(Agenda::new(settings)?))
-        } else if settings.backend == Backend::default() {
-            Kind::Default(Typed::new(soonest::Queue::new(), settings))
+        Ok(Self(if settings.are_usual() {
+            Backing::Usual(Typed::new(soonest::Queue::new(), settings))
+        } else if settings.trace.is_none() {
+            Backing::Other(Box::new(Typed::new(AnyQueue::new(settings.backend), settings)))
         } else {
-            Kind::Named(Box::new(Typed::new(AnyQueue::new(settings.backend), settings)))
+            // A recording names events by their handles, so it needs an agenda.
+            Backing::Other(Box::new(settings.any_agenda()?))
         }))
-    }
-}
-
-impl fmt::Debug for Queue {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Queue").field("len", &call!(&self.0, len())).finish_non_exhaustive()
     }
 }
 
@@ -195,8 +170,5 @@ pub unsafe extern "C" fn soonest_queue_clear(
 /// Ends the trace, if there is one, and fails if any of it could not be written. The queue works on.
 #[unsafe(no_mangle)]
 pub extern "C" fn soonest_queue_finish_trace(queue: Option<&mut Queue>) -> Status {
-    guard(|| match &mut non_null!(queue)?.0 {
-        Kind::Recorded(agenda) => agenda.finish_trace(),
-        Kind::Default(_) | Kind::Named(_) => Ok(()),
-    })
+    guard(|| call!(&mut non_null!(queue)?.0, finish_trace()))
 }
