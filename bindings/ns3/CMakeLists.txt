@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.21)
+project(ns3-soonest LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(../c/cmake/defaults.cmake)
+endif()
+include(find-ns3.cmake)
+add_subdirectory(../c soonest)
+
+add_library(ns3-soonest SHARED
+  model/global-value.cc model/soonest-scheduler.cc model/soonest-trace.cc)
+use_ns3(ns3-soonest core)
+target_link_libraries(ns3-soonest PRIVATE soonest::soonest)
+# soonest stays private to the plug-in, and calls within it go straight to their functions.
+target_link_options(ns3-soonest PRIVATE LINKER:--exclude-libs,ALL,--gc-sections,-Bsymbolic-functions)
+target_compile_options(ns3-soonest PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
+# No program calls the plug-in by name, so a linker would otherwise drop it.
+target_link_options(ns3-soonest INTERFACE LINKER:--no-as-needed)
+
+if(SOONEST_TESTS OR SOONEST_BENCH)
+  add_library(models STATIC tests/models.cc tests/observer.cc)
+  target_include_directories(models PUBLIC tests ../c/bench)
+  target_link_libraries(models PUBLIC ns3-soonest)
+  use_ns3(models applications internet mobility network point-to-point wifi)
+endif()
+if(SOONEST_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(SOONEST_BENCH)
+  add_executable(bench bench/bench.cc)
+  target_link_libraries(bench PRIVATE models)
+endif()
+
+option(SOONEST_DISTRIBUTED "Build the distributed model, which needs ns-3's MPI module" OFF)
+if(SOONEST_DISTRIBUTED)
+  find_package(MPI REQUIRED)
+  add_executable(ring distributed/ring.cc)
+  target_link_libraries(ring PRIVATE MPI::MPI_CXX)
+  use_ns3(ring core mpi network point-to-point)
+endif()
