@@ -1,0 +1,26 @@
+find_jar(JUNIT_JAR junit4)
+if(NOT JUNIT_JAR)
+  message(FATAL_ERROR "The tests need JUnit 4. Install junit4, or set JUNIT_JAR.")
+endif()
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS *.java)
+add_jar(tests ${tests} INCLUDE_JARS classes peersim-doubles ${JUNIT_JAR})
+
+# Runs the tests against the finished jar, with this in PeerSim's place.
+# The heap is of a fixed size and all resident, so that only native memory can make the process grow.
+function(add_junit_test name peersim)
+  add_test(NAME ${name}
+    COMMAND ${Java_JAVA_EXECUTABLE} -Xcheck:jni -Xms512m -Xmx512m -XX:+AlwaysPreTouch
+            -cp ${CMAKE_CURRENT_BINARY_DIR}/tests.jar:${jar}:${peersim}:${JUNIT_JAR}
+            org.junit.runner.JUnitCore ${ARGN}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+add_junit_test(queue ${PROJECT_BINARY_DIR}/peersim-doubles.jar soonest.peersim.SoonestQueueTest)
+add_junit_test(memory ${PROJECT_BINARY_DIR}/peersim-doubles.jar soonest.peersim.MemoryTest)
+
+set(PEERSIM_LIB "" CACHE PATH "The folder with PeerSim's own jars, to test on those too")
+if(PEERSIM_LIB)
+  add_junit_test(queue-on-peersim ${PEERSIM_LIB}/* soonest.peersim.SoonestQueueTest)
+  add_test(NAME example COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/example ${jar} ${PEERSIM_LIB})
+endif()
