@@ -8,6 +8,8 @@
 #include <ns3/simulator.h>
 #include <race.hpp>
 
+#include <cmath>
+
 using namespace ns3;
 
 namespace
@@ -95,13 +97,15 @@ Race(std::size_t size, void (*withdraw)(const EventId&), const std::vector<std::
     bench::race(bench::grouped(size), 3, contenders);
 }
 
+/** The two times differ by less than the machine's noise, so this takes the least of many. */
 void
 RaceModel(const char* name, const Model& model)
 {
-    std::vector<double> seconds[2];
-    std::vector<double> percents[2];
+    constexpr int rounds = 11;
+    double milliseconds[] = {INFINITY, INFINITY};
+    double percents[] = {0, 0};
     uint64_t events = 0;
-    for (int round = 0; round < 3; ++round)
+    for (int round = 0; round < rounds; ++round)
     {
         const Observation runs[] = {Observe(model, MAP), Observe(model, OURS)};
         if (runs[0].order != runs[1].order || runs[0].result != runs[1].result)
@@ -111,18 +115,18 @@ RaceModel(const char* name, const Model& model)
         events = runs[0].events;
         for (int index : {0, 1})
         {
-            seconds[index].push_back(runs[index].nanoseconds / 1e9);
-            percents[index].push_back(runs[index].share * 100);
+            milliseconds[index] = std::min(milliseconds[index], runs[index].nanoseconds / 1e6);
+            percents[index] += runs[index].share * 100 / rounds;
         }
     }
-    std::printf("| %s | %s | %.3f | %.3f | **%.2f** | %.1f%% | %.1f%% |\n",
+    std::printf("| %s | %s | %.0f | %.0f | **%.2f** | %.1f%% | %.1f%% |\n",
                 name,
                 bench::grouped(events).c_str(),
-                bench::median(seconds[0]),
-                bench::median(seconds[1]),
-                bench::median(seconds[0]) / bench::median(seconds[1]),
-                bench::median(percents[0]),
-                bench::median(percents[1]));
+                milliseconds[0],
+                milliseconds[1],
+                milliseconds[0] / milliseconds[1],
+                percents[0],
+                percents[1]);
 }
 
 } // namespace
@@ -131,8 +135,8 @@ int
 main()
 {
     std::puts(
-        R"(Each cell is the median of three rounds, in which the schedulers take turns, each in a new process.
-A checksum of the order of the events must agree after every round.
+        R"(The schedulers take turns, each in a new process, and a checksum of the order of the events must agree
+after every round. Nanoseconds are the median of three rounds.
 
 ## Hold
 
@@ -174,12 +178,13 @@ The same, but the timeout is removed. PriorityQueue is left out, since it search
     std::puts(R"(
 ## Network models
 
-These are the [models of the tests](../bindings/ns3/tests/models.h), with their setup. The scheduler's
-share is the part of the samples, one every 250 µs, that fall inside its calls.
+These are the [models of the tests](../bindings/ns3/tests/models.h), with their setup. A time is the
+least of eleven rounds. The scheduler's share is the part of all samples, one every 250 µs, that fall
+inside its calls.
 
-| Model | Events | Seconds with Map | With soonest | Times as fast | Map's share | Soonest's share |
+| Model | Events | Milliseconds with Map | With soonest | Times as fast | Map's share | Soonest's share |
 |---|--:|--:|--:|--:|--:|--:|)");
-    RaceModel("TCP", [] { return RunTcp(1); });
-    RaceModel("UDP", [] { return RunUdp(2); });
-    RaceModel("Wi-Fi", [] { return RunWifi(1.5); });
+    RaceModel("TCP", [] { return RunTcp(0.5); });
+    RaceModel("UDP", [] { return RunUdp(0.7); });
+    RaceModel("Wi-Fi", [] { return RunWifi(0.5); });
 }
