@@ -5,7 +5,9 @@ if(PROJECT_IS_TOP_LEVEL)
   include(../c/cmake/defaults.cmake)
 endif()
 include(find-ns3.cmake)
-add_subdirectory(../c soonest)
+if(NOT TARGET soonest::soonest)
+  add_subdirectory(../c soonest)
+endif()
 
 add_library(ns3-soonest SHARED
   model/global-value.cc model/soonest-scheduler.cc model/soonest-trace.cc)

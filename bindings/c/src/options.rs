@@ -1,8 +1,6 @@
 //! What can be chosen for a new queue or agenda.
 
-use std::ffi::{OsStr, c_char};
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::ffi::{CStr, c_char};
 
 use soonest::Backend;
 
@@ -30,7 +28,7 @@ pub(crate) struct Settings<'a> {
     pub(crate) time_type: TimeType,
     pub(crate) prefetch: bool,
     pub(crate) backend: Backend,
-    pub(crate) trace: Option<&'a Path>,
+    pub(crate) trace: Option<&'a str>,
 }
 
 impl<'a> Settings<'a> {
@@ -46,7 +44,9 @@ impl<'a> Settings<'a> {
             time_type: TimeType::from_number(options.time_type)?,
             prefetch: options.prefetch,
             backend: backend.map_err(|error| Status::UnknownBackend.caused_by(error))?,
-            trace: trace.map(|path| Path::new(OsStr::from_bytes(path.to_bytes()))),
+            trace: trace.map(CStr::to_str).transpose().map_err(|_| {
+                Status::TraceFailed.because(c"the name of the trace is not UTF-8")
+            })?,
         })
     }
 }

@@ -44,6 +44,11 @@ TEST_CASE("a trace that cannot be created is refused, by name") {
                          soonest::error);
 }
 
+TEST_CASE("a trace's name must be UTF-8") {
+    CHECK_THROWS_WITH_AS(soonest::queue<int>(soonest::options{"", "\xff"}),
+                         "the name of the trace is not UTF-8", soonest::error);
+}
+
 TEST_CASE("a full disk is reported at the finish, and the queue works on") {
     soonest::queue<int> queue(soonest::options{"", "/dev/full"});
     queue.add(1, 7);

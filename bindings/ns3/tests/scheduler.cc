@@ -1,10 +1,13 @@
 // The scheduler by itself, call by call beside MapScheduler.
 
+#include "apart.h"
+
 #include <doctest/doctest.h>
 #include <ns3/object-factory.h>
 #include <ns3/scheduler.h>
 #include <ns3/string.h>
 
+#include <csignal>
 #include <malloc.h>
 #include <random>
 
@@ -158,4 +161,20 @@ TEST_CASE("distant events that are removed take no memory for long")
     // Had they been kept, they would take 48 MB.
     CHECK(AllocatedBytes() < before + 10000000);
     pair.Drain();
+}
+
+TEST_CASE("removing an event that is not pending aborts, where it could hide later removals")
+{
+    const auto removeAtTime = [](uint64_t time) {
+        return Apart<uint32_t>([=] {
+            std::signal(SIGABRT, SIG_DFL);
+            const auto scheduler = ObjectFactory("ns3::SoonestScheduler").Create<Scheduler>();
+            scheduler->Insert({nullptr, {10, 4, 0}});
+            scheduler->Insert({nullptr, {20, 5, 0}});
+            scheduler->Remove({nullptr, {time, 4, 0}});
+            return scheduler->RemoveNext().key.m_uid;
+        });
+    };
+    CHECK(removeAtTime(10) == 5);
+    CHECK_THROWS(removeAtTime(9));
 }

@@ -19,6 +19,10 @@ endfunction()
 add_junit_test(queue ${PROJECT_BINARY_DIR}/peersim-doubles.jar soonest.peersim.SoonestQueueTest)
 add_junit_test(memory ${PROJECT_BINARY_DIR}/peersim-doubles.jar soonest.peersim.MemoryTest)
 
+# A double in the jar could take the place of PeerSim's own class.
+add_test(NAME no-doubles-in-the-jar COMMAND ${Java_JAR_EXECUTABLE} --list --file ${jar})
+set_tests_properties(no-doubles-in-the-jar PROPERTIES FAIL_REGULAR_EXPRESSION "(^|\n)peersim/")
+
 set(PEERSIM_LIB "" CACHE PATH "The folder with PeerSim's own jars, to test on those too")
 if(PEERSIM_LIB)
   add_junit_test(queue-on-peersim ${PEERSIM_LIB}/* soonest.peersim.SoonestQueueTest)

@@ -40,7 +40,7 @@ public:
 
     template <class... Args>
     void store(soonest_event& event, Args&&... args) {
-        const T payload = T(std::forward<Args>(args)...);
+        const T payload(std::forward<Args>(args)...);
         const auto* bytes = reinterpret_cast<const unsigned char*>(std::addressof(payload));
         std::memcpy(&event.payload, bytes, head);
         std::memcpy(&event.tag, bytes + head, sizeof(T) - head);
