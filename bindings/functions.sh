@@ -3,6 +3,7 @@
 
 checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 # Tools and packages that the scripts download are kept here.
+# shellcheck disable=SC2034
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/soonest
 
 step() {

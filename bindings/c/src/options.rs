@@ -44,9 +44,10 @@ impl<'a> Settings<'a> {
             time_type: TimeType::from_number(options.time_type)?,
             prefetch: options.prefetch,
             backend: backend.map_err(|error| Status::UnknownBackend.caused_by(error))?,
-            trace: trace.map(CStr::to_str).transpose().map_err(|_| {
-                Status::TraceFailed.because(c"the name of the trace is not UTF-8")
-            })?,
+            trace: trace
+                .map(CStr::to_str)
+                .transpose()
+                .map_err(|_| Status::TraceFailed.because(c"the name of the trace is not UTF-8"))?,
         })
     }
 }
