@@ -110,7 +110,8 @@ impl Agenda {
 
     /// Drops every event.
     fn clear(slf: &Bound<'_, Self>) {
-        Self::replace(slf, Self::default());
+        let payloads = slf.borrow_mut().0.clear(slf.py());
+        drop(payloads);
     }
 
     /// An agenda of the same events, which shares their payloads and honours their handles.
@@ -161,7 +162,8 @@ impl Agenda {
         for (handle, object) in handles.into_iter().zip(payloads) {
             events.get_mut(handle).expect("it was just listed").payload.object = object;
         }
-        Self::replace(slf, loaded);
+        let old = std::mem::replace(&mut *slf.borrow_mut(), loaded);
+        drop(old);
         Ok(())
     }
 
@@ -197,10 +199,5 @@ impl Agenda {
 
     fn in_order(slf: &Bound<'_, Self>) -> Vec<Event> {
         slf.borrow().0.in_order(slf.py())
-    }
-
-    fn replace(slf: &Bound<'_, Self>, new: Self) {
-        let old = std::mem::replace(&mut *slf.borrow_mut(), new);
-        drop(old);
     }
 }

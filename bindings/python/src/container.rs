@@ -125,14 +125,17 @@ impl<Q: Rekey<Payload = Payload>> Timeline<Q> {
         self.events.iter_in_order().map(|event| self.show(py, event)).collect()
     }
 
-    /// Drops every event. A list drops the payloads, because it puts off those that are nested too
-    /// deeply for the stack.
+    /// Removes every event, and leaves the dropping of the payloads to the caller.
+    pub fn clear(&mut self, py: Python<'_>) -> Vec<Py<PyAny>> {
+        let payloads = self.events.iter().map(|event| event.payload.object.clone_ref(py)).collect();
+        self.events.clear();
+        self.events.shrink_to_fit();
+        payloads
+    }
+
+    /// Drops the payloads by way of a list, which puts off those that nest too deeply for the stack.
     pub fn release(&mut self) {
-        Python::attach(|py| {
-            let payloads = PyList::new(py, self.events.iter().map(|event| &event.payload.object));
-            self.events.clear();
-            drop(payloads);
-        });
+        Python::attach(|py| drop(PyList::new(py, self.clear(py))));
     }
 
     pub fn traverse(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {

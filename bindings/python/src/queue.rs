@@ -70,8 +70,8 @@ impl Queue {
 
     /// Drops every event.
     fn clear(slf: &Bound<'_, Self>) {
-        let old = std::mem::take(&mut *slf.borrow_mut());
-        drop(old);
+        let payloads = slf.borrow_mut().0.clear(slf.py());
+        drop(payloads);
     }
 
     /// A queue of the same events, which shares their payloads.

@@ -31,7 +31,7 @@ def test_a_handle_finds_nothing_after_clearing():
     agenda.clear()
     new = agenda.add(1, "new")
     assert old not in agenda
-    assert old < new
+    assert (old < new, repr(new)) == (True, "<Handle #1>")
 
 
 def test_handles_are_values_in_the_order_of_adding():
