@@ -257,6 +257,8 @@ def test_conditions_nested_deeply(simpy):
     return list(env.run(condition).values())
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 14), reason="SimPy's counter cannot be copied")
+@pytest.mark.filterwarnings("ignore:Pickle, copy, and deepcopy support")
 @on_both
 def test_a_deep_copy_goes_its_own_way(simpy):
     env = simpy.Environment()

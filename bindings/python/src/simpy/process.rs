@@ -105,14 +105,12 @@ fn explain(process: &Bound<'_, Event>, yielded: &Object<'_>, error: PyErr) -> Py
 /// Schedules the interruption of a process.
 pub fn interrupt<'py>(process: &Bound<'py, Event>, cause: Object<'py>) -> PyResult<()> {
     let py = process.py();
-    let env = match native_environment(process) {
-        Some(env)
-            if process.get().is_pending(process.py())
-                && !Environment::active_process(&env)?.is(process) =>
-        {
-            env
-        }
-        _ => return in_simpy(process, "interrupt")?.call1((process, cause)).map(drop),
+    let allowed = |env: &Bound<'_, Environment>| {
+        let active = Environment::active_process(env);
+        process.get().is_pending(py) && active.is_ok_and(|active| !active.is(process))
+    };
+    let Some(env) = native_environment(process).filter(allowed) else {
+        return in_simpy(process, "interrupt")?.call1((process, cause)).map(drop);
     };
     let twin = &names(py).interruption;
     let interruption = twin.create_with(&env, |own| Callback::Interrupt(own.clone().unbind()))?;

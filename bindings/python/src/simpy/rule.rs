@@ -80,9 +80,10 @@ impl Rule {
         match self {
             Self::Release => {
                 let user = Field::Request.get(request)?;
+                let is_twin = user.is_instance_of::<Event>();
                 for (index, other) in users.iter().enumerate() {
                     // A twin is equal only to itself, which spares most of the comparisons.
-                    let twins = other.is_instance_of::<Event>() && user.is_instance_of::<Event>();
+                    let twins = is_twin && other.is_instance_of::<Event>();
                     if other.is(&user) || !twins && other.eq(&user)? {
                         pop(users, index)?;
                         break;
@@ -90,7 +91,7 @@ impl Rule {
                 }
                 succeed(request, None)?;
             }
-            _ if has_room(driver, users)? => {
+            Self::Acquire if has_room(driver, users)? => {
                 users.append(request)?;
                 let now = driver.get(intern!(py, "_env"))?.getattr(intern!(py, "now"))?;
                 Field::UsageSince.set(request, now)?;
