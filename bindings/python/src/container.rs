@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use pyo3::exceptions::{PyIndexError, PyOverflowError, PyValueError};
+use pyo3::exceptions::{PyIndexError, PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyTuple};
@@ -37,11 +37,13 @@ impl FromPyObject<'_, '_> for Priority {
     #[inline]
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         object.extract().map(Self).map_err(|error: PyErr| {
-            if !error.is_instance_of::<PyOverflowError>(object.py()) {
-                return error;
+            let message =
+                format!("a priority is an int from 0 to {}, not {:?}", Self::LOWEST.0, *object);
+            if error.is_instance_of::<PyOverflowError>(object.py()) {
+                PyValueError::new_err(message)
+            } else {
+                PyTypeError::new_err(message)
             }
-            let message = format!("a priority is from 0 to {}, not {}", Self::LOWEST.0, *object);
-            PyValueError::new_err(message)
         })
     }
 }
@@ -133,7 +135,7 @@ impl<Q: Rekey<Payload = Payload>> Timeline<Q> {
         payloads
     }
 
-    /// Drops the payloads by way of a list, which puts off those that nest too deeply for the stack.
+    /// Drops the payloads by way of a list, which puts off those that nest too deeply.
     pub fn release(&mut self) {
         Python::attach(|py| drop(PyList::new(py, self.clear(py))));
     }

@@ -35,7 +35,7 @@ impl Time {
         }
     }
 
-    /// Takes a subclass of `float`, or any kind of integer. It never calls `__float__`, which rounds.
+    /// Takes a subclass of `float`, or any integer. It never calls `__float__`, which rounds.
     #[cold]
     fn from_other(object: &Bound<'_, PyAny>) -> PyResult<Self> {
         if let Ok(float) = object.cast::<PyFloat>() {

@@ -48,8 +48,8 @@ impl Callback {
         }
     }
 
-    /// Calls an item of a Python list. A process that was resumed by SimPy's code would wait in such
-    /// a list again, and so for ever, were it not recognized here.
+    /// Calls an item of a Python list. A process is resumed natively even so, because SimPy's code
+    /// would leave it waiting in another such list, and so on for ever.
     pub fn call_method(method: &Object<'_>, event: &Object<'_>) -> PyResult<()> {
         let py = event.py();
         if method.get_type().is(&names(py).method_type)

@@ -1,7 +1,7 @@
 //! Making and queueing the requests to one resource, store or container.
 //!
-//! The resource stays an instance of SimPy's class, with all of its state in its `__dict__`. Once it
-//! has been used a few times, `soonest.simpy._resources` adopts it: it gets a [`Driver`], whose
+//! The resource stays an instance of SimPy's class, with all of its state in its `__dict__`. Once
+//! it has been used a few times, `soonest.simpy._resources` adopts it: it gets a [`Driver`], whose
 //! methods take the place of the `put`, `get`, `request` and `release` that SimPy bound to it.
 
 use pyo3::exceptions::PyRuntimeError;

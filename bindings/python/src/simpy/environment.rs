@@ -3,22 +3,20 @@
 use std::cell::{Cell, RefCell};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PySlice, PyString, PyTuple};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
 use pyo3::{PyTraverseError, PyTypeInfo, PyVisit, intern};
 
-use super::callback::{self, Callback, Callbacks};
-use super::event::{Event, Twin, copy_of_failure};
+use super::callback::Callbacks;
+use super::event::{Event, Twin};
 use super::field::{Field, no_attribute};
 use super::gil::{Guarded, Slot};
 use super::names::names;
-use super::{Given, Object, condition, driver, none, process};
+use super::{Given, Object, condition, driver, none, process, step};
 use crate::time::Time;
 use crate::timeline::{Timeline, touch};
 
 pub const URGENT: i32 = 0;
 pub const NORMAL: i32 = 1;
-/// The priority with which an event that stopped a run comes up again.
-const RESUMED: i32 = -1;
 
 /// What SimPy's tuple holds besides the priority.
 struct Scheduled {
@@ -44,7 +42,7 @@ struct Native {
 #[derive(Default)]
 pub struct Environment {
     native: Guarded<RefCell<Option<Native>>>,
-    /// Whether the next call of `step` comes from the loop of `run`, and so may do that loop's work.
+    /// Whether the next call of `step` comes from the loop of `run`, and so may do its work.
     running: Guarded<Cell<bool>>,
     now: Slot,
     active: Slot,
@@ -203,7 +201,7 @@ impl Environment {
             return in_simpy(intern!(py, "step"))?.call1((slf,)).map(drop);
         }
         loop {
-            Self::process_next(slf)?;
+            step::process_next(slf)?;
             if !running || !Self::is_native(slf) || slf.get().replaces(intern!(py, "step")) {
                 return Ok(());
             }
@@ -306,74 +304,16 @@ impl Environment {
         condition::create(twin, slf, evaluate, events)
     }
 
+    /// Removes the first event, and sets the clock to its time.
     #[inline]
-    fn process_next(slf: &Bound<'_, Self>) -> PyResult<()> {
-        let py = slf.py();
-        let first = slf
-            .get()
-            .native
-            .get(py)
-            .borrow_mut()
-            .as_mut()
-            .and_then(|native| native.remove_first(py));
-        let Some(Scheduled { time, event, .. }) = first else {
-            let empty = raise(names(py).empty_schedule.bind(py).call0()?);
-            empty.set_cause(py, None);
-            return Err(empty);
-        };
-        slf.get().now.set(time.into_bound(py));
-        let event = event.into_bound(py);
-
-        match Callbacks::take(&event)? {
-            Callbacks::Native(callbacks) => {
-                for (index, callback) in callbacks.iter().enumerate() {
-                    let rest = || callback::fill(PyList::empty(py), &callbacks[index + 1..]);
-                    callback.call(&event).or_else(|error| Self::stop(slf, &event, error, rest))?;
-                }
-            }
-            other => {
-                let list = other.as_object(py).unwrap_or_else(|| none(py));
-                for method in list.try_iter()? {
-                    let method = method?;
-                    let rest = || after(&list, &method);
-                    let called = Callback::call_method(&method, &event);
-                    called.or_else(|error| Self::stop(slf, &event, error, rest))?;
-                }
-            }
-        }
-
-        if Field::Ok.get(&event)?.is_truthy()? || Field::Defused.is_set(&event)? {
-            return Ok(());
-        }
-        Err(raise(copy_of_failure(&event)?))
-    }
-
-    /// Passes on a callback's error. If that stops the run, the other callbacks wait for the next.
-    #[cold]
-    fn stop<'py>(
-        slf: &Bound<'py, Self>,
-        event: &Object<'py>,
-        error: PyErr,
-        rest: impl FnOnce() -> PyResult<Object<'py>>,
-    ) -> PyResult<()> {
-        let py = slf.py();
-        let names = names(py);
-        if names.keeps_callbacks_on_stop && error.is_instance(py, names.stop_simulation.bind(py)) {
-            event.setattr(intern!(py, "callbacks"), rest()?)?;
-            slf.call_method1(intern!(py, "schedule"), (event, RESUMED))?;
-        }
-        Err(error)
-    }
-}
-
-impl Native {
-    #[inline]
-    fn remove_first(&mut self, py: Python<'_>) -> Option<Scheduled> {
-        let first = self.timeline.remove_warmed(|scheduled| {
-            touch(scheduled.time.bind(py));
-            Callbacks::touch(scheduled.event.bind(py));
+    pub fn advance<'py>(&self, py: Python<'py>) -> Option<Object<'py>> {
+        let first = self.native.get(py).borrow_mut().as_mut()?.timeline.remove_warmed(|next| {
+            touch(next.time.bind(py));
+            Callbacks::touch(next.event.bind(py));
         });
-        first.map(|first| first.payload)
+        let Scheduled { time, event, .. } = first?.payload;
+        self.now.set(time.into_bound(py));
+        Some(event.into_bound(py))
     }
 }
 
@@ -444,15 +384,4 @@ fn from_numpy(time: &Object<'_>) -> Option<Time> {
     }
     time.extract::<f64>().ok().filter(|float| float.abs() < EXACT || float.is_infinite())?;
     Time::new(time).ok()
-}
-
-/// What follows the first item of a list that equals this one.
-fn after<'py>(list: &Object<'py>, item: &Object<'py>) -> PyResult<Object<'py>> {
-    let start = list.call_method1(intern!(list.py(), "index"), (item,))?.add(1)?;
-    list.get_item(PySlice::type_object(list.py()).call1((start, none(list.py())))?)
-}
-
-/// As `raise exception`, which also notes the exception that is being handled.
-fn raise(exception: Object<'_>) -> PyErr {
-    PyErr::from_type(exception.get_type(), exception.unbind())
 }

@@ -25,6 +25,7 @@ mod gil;
 mod names;
 mod process;
 mod rule;
+mod step;
 
 pub use driver::Driver;
 pub use environment::{Environment, hand_back, set_running, take_over};
