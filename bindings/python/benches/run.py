@@ -21,7 +21,7 @@ from containers import Workload
 
 HERE = Path(__file__).resolve().parent
 ROUNDS = 5
-OPERATIONS = 200_000
+OPERATIONS = 150_000
 
 Model = Callable[[Any, int, float], object]
 

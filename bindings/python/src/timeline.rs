@@ -50,7 +50,7 @@ impl<Q: Rekey> Timeline<Q> {
             let batch = self.events.upcoming().take(BATCH);
             self.warm = batch.inspect(|event| touch(event.payload)).count();
         }
-        self.warm -= 1;
+        self.warm = self.warm.saturating_sub(1);
     }
 
     #[cold]
