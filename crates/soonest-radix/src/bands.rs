@@ -210,8 +210,8 @@ impl<T> Bands<T> {
         let wishes = Wishes {
             aim,
             gap: self.pace.gap_up_to(ranks[0], aim),
-            // Part-filled blocks may take 1.75 times what the entries do, or less in a small queue.
-            most_used: self.peak * (4 + self.peak / 128).min(7) / 4 / self.pool.block_len,
+            // Part-filled blocks may take 1.5 times what the entries do, or less in a small queue.
+            most_used: self.peak * (4 + self.peak / 128).min(6) / 4 / self.pool.block_len,
             most: (16 * self.len / aim).min(self.peak / 8),
         };
         let last_key = || {

@@ -34,7 +34,8 @@ pub(crate) struct Run<T> {
     parked: Vec<Entry<T>>,
     /// The rank of the first parked entry, or `Rank::MAX`.
     parked_from: Rank,
-    /// The address behind the last entry that was inserted. It is only ever compared.
+    /// The address behind the last entry that was inserted, which is only ever compared. Its lowest bit
+    /// is set if that entry landed right behind the one before.
     behind_last_insert: usize,
 }
 
@@ -192,9 +193,9 @@ impl<T> Run<T> {
                 return Ok(Inserted { cost: INSERT_COST + moves, to_park: 0 });
             }
             let behind = hole.add(1);
-            let last = mem::replace(&mut self.behind_last_insert, behind.addr().get());
-            let is_burst =
-                select_unpredictable(moves >= PARK_MOVES, last, 0) == behind_previous.addr().get();
+            let (last, previous) = (self.behind_last_insert, behind_previous.addr().get());
+            self.behind_last_insert = behind.addr().get() | usize::from(last & !1 == previous);
+            let is_burst = select_unpredictable(moves >= PARK_MOVES, last, 0) == previous | 1;
             let to_park = if is_burst { self.tail.offset_from_unsigned(behind) } else { 0 };
             Ok(Inserted { cost: INSERT_COST + moves, to_park })
         }

@@ -55,11 +55,11 @@ pub(crate) const DEEP_COST: usize = threshold!(22, [0, 3, 1]);
 /// What a refill costs beside its entries, counted in moves. From 40 to 100, traces differ by 2%.
 pub(crate) const REFILL_COST: usize = 80;
 
-/// An add that moves this many entries, and lands right behind the last add, parks what follows it.
+/// An add that moves this many entries, and is the third in a row at one place, parks what follows it.
 /// With 16, the ns-3 Wi-Fi trace was half again as slow.
 pub(crate) const PARK_MOVES: usize = threshold!(4, [1, 2, 1]);
 
-/// A shorter run parks nothing. Chance made that cost hold at 30 events a tenth.
+/// A shorter run parks nothing. Looking for bursts cost hold at 30 events a tenth.
 pub(crate) const PARK_LEN: usize = threshold!(32, [1, 4, 2]);
 
 /// The pace is measured over at least this many events.
