@@ -149,6 +149,23 @@ pub trait EventQueue {
         self.remove_first();
     }
 
+    /// Does a part of what [`retain`](Self::retain) does, and takes little time. An agenda calls this
+    /// now and then, to be rid of cancelled events without a long pause.
+    ///
+    /// `cursor` is the queue's note of where to go on: start it at zero, and pass it again. Any value
+    /// is allowed. Calls in a row go round and round the queue, and may miss some events in a round.
+    ///
+    /// By default this is a whole `retain`.
+    #[inline]
+    fn sweep(
+        &mut self,
+        cursor: &mut usize,
+        keep: impl FnMut(Event<&Self::Payload, Self::Time>) -> bool,
+    ) {
+        let _ = cursor;
+        self.retain(keep);
+    }
+
     /// The events in any order. O(n), for all of soonest's queues.
     fn iter(&self) -> impl ExactSizeIterator<Item = Event<&Self::Payload, Self::Time>> {
         self.iter_in_order()
