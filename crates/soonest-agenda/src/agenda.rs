@@ -1,14 +1,14 @@
-//! The agenda's methods. They keep the events in [`Slots`] and their order in [`Tickets`] in step.
+//! The agenda's methods. They keep the events in [`Slots`] and their [`Order`] in step.
 
 use alloc::vec::Vec;
 use core::fmt::Display;
 
-use soonest_core::backend::{Entry, is_due, with_len};
-use soonest_core::{AddError, Event, EventQueue, Priority, Time};
+use soonest_core::backend::{is_due, with_len};
+use soonest_core::{AddError, Event, EventQueue, Priority, Refusal};
 
 use crate::generator::HandleGenerator;
-use crate::slots::{Pending, Slots};
-use crate::tickets::Tickets;
+use crate::order::{Order, in_order};
+use crate::slots::Slots;
 use crate::{Handle, Listener, Ticket};
 
 /// An event queue whose events can be cancelled and rescheduled.
@@ -21,10 +21,10 @@ use crate::{Handle, Listener, Ticket};
 ///
 /// # Costs
 ///
-/// The backend is `Q`. A cancelled or moved event leaves a *tombstone* in it. A call that takes
-/// away the first event also removes all the tombstones right behind it, and a cancel or a move
-/// sweeps the whole backend once there have been as many of those as there are events. So one call
-/// can take O(n) steps on any backend, though each tombstone is paid for only once.
+/// The backend is `Q`. A cancel or a move never searches it, and leaves it some work for later. That
+/// work is spread out: an add, a removal, a cancel or a move makes at most about 260 removes and as
+/// many adds on the backend, and one [`sweep`](EventQueue::sweep), which on some backends takes O(n)
+/// steps. On average a call costs a small number of adds and removes.
 ///
 /// # Example
 ///
@@ -44,7 +44,7 @@ use crate::{Handle, Listener, Ticket};
 #[derive(Clone)]
 pub struct Agenda<T, Q, L = ()> {
     pub(crate) slots: Slots<T>,
-    pub(crate) tickets: Tickets<Q>,
+    pub(crate) order: Order<Q>,
     listener: L,
 }
 
@@ -79,7 +79,8 @@ impl<T, Q: EventQueue<Payload = Ticket>> Agenda<T, Q> {
     #[track_caller]
     pub fn with_queue(queue: Q) -> Self {
         assert!(queue.is_empty(), "an agenda needs an empty queue");
-        Self { slots: Slots::new(), tickets: Tickets::new(queue), listener: () }
+        let slots = Slots::new(HandleGenerator::random(0));
+        Self { slots, order: Order::new(queue), listener: () }
     }
 
     /// Has `listener` told of each change from now on. It first hears of the pending events, in
@@ -100,7 +101,7 @@ impl<T, Q: EventQueue<Payload = Ticket>> Agenda<T, Q> {
         for (handle, event) in self.entries_in_order() {
             listener.added(handle, event.time, event.priority);
         }
-        Agenda { slots: self.slots, tickets: self.tickets, listener }
+        Agenda { slots: self.slots, order: self.order, listener }
     }
 }
 
@@ -173,10 +174,10 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// assert_eq!((agenda.contains(timeout), count), (true, 1));
     /// ```
     pub fn take_listener(self) -> (Agenda<T, Q>, L) {
-        (Agenda { slots: self.slots, tickets: self.tickets, listener: () }, self.listener)
+        (Agenda { slots: self.slots, order: self.order, listener: () }, self.listener)
     }
 
-    /// The queue underneath. It may hold tombstones.
+    /// The queue underneath. Its tickets are not one for each event, nor always at their times.
     ///
     /// ```
     /// # use soonest_agenda::EventQueue;
@@ -186,7 +187,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// assert_eq!((agenda.len(), agenda.queue().len()), (1, 2));
     /// ```
     pub fn queue(&self) -> &Q {
-        self.tickets.queue()
+        self.order.queue()
     }
 
     /// The number of pending events. O(1).
@@ -250,7 +251,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// # Panics
     ///
     /// If the queue cannot hold the time. [`try_add`](Self::try_add) returns an error instead.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn add(&mut self, time: Q::Time, payload: T) -> Handle {
         self.add_with_priority(time, self.max_priority(), payload)
@@ -269,7 +270,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     ///
     /// If the queue cannot hold the time or the priority. [`try_add`](Self::try_add) returns an
     /// error instead.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn add_with_priority(&mut self, time: Q::Time, priority: Priority, payload: T) -> Handle {
         match self.try_add(Event { time, priority, payload }) {
@@ -295,16 +296,27 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// # Panics
     ///
     /// If 2^32 - 1 events are pending.
-    #[inline]
+    #[inline(always)]
     pub fn try_add(&mut self, event: Event<T, Q::Time>) -> Result<Handle, AddError<T, Q::Time>> {
-        let Event { time, priority, .. } = event;
-        let entry = Entry::from_event(event)?;
-        if let Err(reason) = self.tickets.issue(self.slots.next_vacant(), time, priority) {
-            return Err(AddError { event: entry.into_event(), reason });
-        }
-        let handle = self.slots.insert(entry);
+        let key = match self.order.admit(event.time, event.priority) {
+            Ok(key) => key,
+            Err(reason) => return Err(AddError { event, reason }),
+        };
+        let Event { time, priority, payload } = event;
+        let (handle, position) = self.slots.insert(payload);
+        self.order.file(handle.slot(), position, key, priority);
+        self.settle_filed();
         self.listener.added(handle, time, priority);
         Ok(handle)
+    }
+
+    /// Ends an add or a move.
+    #[inline(always)]
+    fn settle_filed(&mut self) {
+        self.order.settle(&mut self.slots);
+        if self.order.is_out_of_seqs() {
+            self.pack();
+        }
     }
 
     /// Cancels an event and gives back its payload, or `None` if it is not pending. Costs at most
@@ -332,20 +344,21 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     #[inline]
     pub fn remove(&mut self, handle: Handle) -> Option<Event<T, Q::Time>> {
         let slot = self.slots.find(handle)?;
-        Some(self.cancel_slot(slot))
+        Some(self.cancel_slot(slot, handle))
     }
 
-    #[inline]
-    fn cancel_slot(&mut self, slot: u32) -> Event<T, Q::Time> {
-        let event = self.slots.remove(slot);
-        self.tickets.cancel(slot, self.slots.len());
-        self.listener.cancelled(event.handle);
-        event.entry.into_event()
+    #[inline(always)]
+    fn cancel_slot(&mut self, slot: u32, handle: Handle) -> Event<T, Q::Time> {
+        let (entry, position) = self.slots.remove(slot);
+        self.order.cancel(slot, position);
+        self.order.settle(&mut self.slots);
+        self.listener.cancelled(handle);
+        entry.into_event()
     }
 
     /// Moves an event to `time`, and says whether it was pending. It keeps its handle and its
-    /// priority, and goes last among its new ties, even if the time is the same. Costs a cancel and
-    /// an add.
+    /// priority, and goes last among its new ties, even if the time is the same. Costs at most a
+    /// cancel and an add.
     ///
     /// ```
     /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
@@ -358,7 +371,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     ///
     /// If the event is pending and the queue cannot hold the time.
     /// [`try_reschedule`](Self::try_reschedule) returns an error instead.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn reschedule(&mut self, handle: Handle, time: Q::Time) -> bool {
         match self.try_reschedule(handle, time, None) {
@@ -380,21 +393,24 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     ///
     /// If the event is pending and the queue cannot hold the time or the priority. The event stays
     /// where it was.
-    #[inline]
+    #[inline(always)]
     pub fn try_reschedule(
         &mut self,
         handle: Handle,
         time: Q::Time,
         priority: Option<Priority>,
     ) -> Result<bool, AddError<(), Q::Time>> {
-        let Some(slot) = self.slots.find(handle) else { return Ok(false) };
-        let priority = self.move_slot(slot, time, priority)?;
+        let Some((slot, position)) = self.slots.find_mut(handle) else { return Ok(false) };
+        let priority = priority.unwrap_or(position.entry(()).priority);
+        let key = self.order.admit(time, priority).map_err(refused(time, priority))?;
+        self.order.refile(slot, position, key, priority);
+        self.settle_filed();
         self.listener.rescheduled(handle, time, priority);
         Ok(true)
     }
 
     /// Removes the first event and adds it again at `time`, under the same handle, as an event that
-    /// repeats needs. Says whether there was one. Costs what a reschedule does.
+    /// repeats needs. Says whether there was one. Costs a remove and an add.
     ///
     /// ```
     /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
@@ -407,30 +423,15 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     ///
     /// If the queue cannot hold the time. The event stays first.
     pub fn try_repeat_first(&mut self, time: Q::Time) -> Result<bool, AddError<(), Q::Time>> {
-        let Some(slot) = self.tickets.first() else { return Ok(false) };
-        let (handle, Event { time: was_due, .. }) = self.slots[slot].as_pair();
-        let priority = self.move_slot(slot, time, None)?;
+        let Some(slot) = self.order.first() else { return Ok(false) };
+        let (handle, Event { time: was_due, priority, .. }) = self.slots.pair(slot);
+        let key = self.order.admit(time, priority).map_err(refused(time, priority))?;
+        self.order.remove_first(&self.slots);
+        self.order.file(slot, self.slots.position_mut(slot), key, priority);
+        self.settle_filed();
         self.listener.removed(handle, was_due);
         self.listener.added(handle, time, priority);
         Ok(true)
-    }
-
-    /// Moves the event in a slot, and returns the priority that it now has.
-    #[inline]
-    fn move_slot(
-        &mut self,
-        slot: u32,
-        time: Q::Time,
-        priority: Option<Priority>,
-    ) -> Result<Priority, AddError<(), Q::Time>> {
-        let live = self.len();
-        let entry = &mut self.slots[slot].entry;
-        let event = Event::with_priority(time, priority.unwrap_or(entry.priority), ());
-        let Entry { key, priority, .. } = Entry::from_event(event)?;
-        let replaced = self.tickets.replace(slot, time, priority, live);
-        replaced.map_err(|reason| AddError { event, reason })?;
-        (entry.key, entry.priority) = (key, priority);
-        Ok(priority)
     }
 
     /// Whether the handle's event is pending. O(1).
@@ -457,7 +458,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// ```
     #[inline]
     pub fn get(&self, handle: Handle) -> Option<Event<&T, Q::Time>> {
-        Some(self.slots[self.slots.find(handle)?].entry.as_event())
+        Some(self.slots.event(self.slots.find(handle)?))
     }
 
     /// The handle's event, if it is pending, with a payload that can be changed. O(1).
@@ -471,7 +472,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     #[inline]
     pub fn get_mut(&mut self, handle: Handle) -> Option<Event<&mut T, Q::Time>> {
         let slot = self.slots.find(handle)?;
-        Some(self.slots[slot].entry.as_mut().into_event())
+        Some(self.slots.event_mut(slot))
     }
 
     /// The first event, left in the agenda. O(1).
@@ -485,7 +486,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// ```
     #[inline]
     pub fn peek(&self) -> Option<Event<&T, Q::Time>> {
-        Some(self.slots[self.tickets.first()?].entry.as_event())
+        Some(self.slots.event(self.order.first()?))
     }
 
     /// The time of the first event. O(1).
@@ -498,7 +499,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// ```
     #[inline]
     pub fn first_time(&self) -> Option<Q::Time> {
-        self.queue().first_time()
+        self.order.first_time()
     }
 
     /// The handle of the first event. O(1).
@@ -510,7 +511,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// ```
     #[inline]
     pub fn first_handle(&self) -> Option<Handle> {
-        Some(self.slots[self.tickets.first()?].handle)
+        self.slots.handle(self.order.first()?)
     }
 
     /// Removes the first event. Costs one remove on the backend, [amortized](Self#costs).
@@ -536,10 +537,12 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// let timeout = agenda.add(30, "timeout");
     /// assert_eq!(agenda.remove_first_entry(), Some((timeout, Event::new(30, "timeout"))));
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn remove_first_entry(&mut self) -> Option<(Handle, Event<T, Q::Time>)> {
-        let Pending { handle, entry } = self.slots.remove(self.tickets.remove_first()?);
-        let event = entry.into_event();
+        let slot = self.order.remove_first(&self.slots)?;
+        let handle = self.slots.handle(slot)?;
+        let event = self.slots.remove(slot).0.into_event();
+        self.order.settle(&mut self.slots);
         self.listener.removed(handle, event.time);
         Some((handle, event))
     }
@@ -589,13 +592,9 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
         &mut self,
         mut wanted: impl FnMut(Event<&T, Q::Time>) -> bool,
     ) -> Vec<Event<T, Q::Time>> {
-        let slots = self.tickets.in_order().map(|ticket| ticket.payload);
-        let slots: Vec<_> =
-            slots.filter(|&slot| wanted(self.slots[slot].entry.as_event())).collect();
-        // Last to first, so that the queue need not find a new first event after each.
-        let mut events: Vec<_> = slots.iter().rev().map(|&slot| self.cancel_slot(slot)).collect();
-        events.reverse();
-        events
+        let entries = self.entries_in_order().filter(|&(_, event)| wanted(event));
+        let handles: Vec<_> = entries.map(|(handle, _)| handle).collect();
+        handles.into_iter().filter_map(|handle| self.remove(handle)).collect()
     }
 
     /// Cancels the events for which `keep` is false. It sees each once, in any order. Linear in the
@@ -610,8 +609,10 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// ```
     pub fn retain(&mut self, mut keep: impl FnMut(Event<&T, Q::Time>) -> bool) {
         for slot in 0..self.slots.end() {
-            if self.slots.get(slot).is_some_and(|event| !keep(event.entry.as_event())) {
-                self.cancel_slot(slot);
+            if let Some(handle) = self.slots.handle(slot)
+                && !keep(self.slots.event(slot))
+            {
+                self.cancel_slot(slot, handle);
             }
         }
     }
@@ -625,8 +626,9 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// assert!(!agenda.contains(timeout));
     /// ```
     pub fn clear(&mut self) {
-        self.slots.taken().for_each(|event| self.listener.cancelled(event.handle));
-        self.tickets.clear();
+        let handles = (0..self.slots.end()).filter_map(|slot| self.slots.handle(slot));
+        handles.for_each(|handle| self.listener.cancelled(handle));
+        self.order.clear();
         self.slots.clear();
     }
 
@@ -642,7 +644,8 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
         self.into_iter()
     }
 
-    /// The events in the order in which they would be removed. O(n log n).
+    /// The events in the order in which they would be removed. It sorts them all at once:
+    /// O(n log n).
     ///
     /// ```
     /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
@@ -663,7 +666,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// assert!(agenda.entries().all(|(handle, event)| agenda.get(handle) == Some(event)));
     /// ```
     pub fn entries(&self) -> impl ExactSizeIterator<Item = (Handle, Event<&T, Q::Time>)> {
-        self.slots.iter().map(Pending::as_pair)
+        with_len(self.len(), self.slots.taken()).map(|slot| self.slots.pair(slot))
     }
 
     /// As [`iter_in_order`](Self::iter_in_order), with each event's handle.
@@ -675,8 +678,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// assert!(agenda.entries_in_order().map(|(handle, _)| handle).eq([timeout, reply]));
     /// ```
     pub fn entries_in_order(&self) -> impl ExactSizeIterator<Item = (Handle, Event<&T, Q::Time>)> {
-        let tickets = with_len(self.len(), self.tickets.in_order());
-        tickets.map(|ticket| self.slots[ticket.payload].as_pair())
+        in_order(&self.slots).into_iter().map(|place| self.slots.pair(place.slot))
     }
 
     /// Gives back the memory that the pending events do not need. O(n log n).
@@ -693,17 +695,23 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// ```
     pub fn shrink_to_fit(&mut self) {
         if self.len() < self.slots.end().div_ceil(2) as usize {
-            let tickets: Vec<_> = self.tickets.in_order().collect();
-            let events = tickets.iter().map(|ticket| self.slots.remove(ticket.payload)).collect();
-            self.slots = Slots::packed(events, self.slots.generator.successor());
-            self.tickets.clear();
-            for (slot, ticket) in (0..).zip(tickets) {
-                let issued = self.tickets.issue(slot, ticket.time, ticket.priority);
-                issued.expect("the queue has just held this event");
-            }
+            self.pack();
         }
+        self.order.shrink_to_fit();
         self.slots.shrink_to_fit();
-        self.tickets.shrink_to_fit();
+    }
+
+    /// Moves the events to the first slots, and starts their order afresh.
+    #[cold]
+    #[inline(never)]
+    fn pack(&mut self) {
+        let places = in_order(&self.slots);
+        let handles = places.iter().filter_map(|place| self.slots.handle(place.slot)).collect();
+        let ranks: Vec<_> = places.iter().map(|place| (place.key, place.priority)).collect();
+        let generator = self.slots.generator.successor();
+        let payloads = places.iter().map(|place| self.slots.remove(place.slot).0.payload);
+        self.slots = Slots::packed(handles, payloads, generator);
+        self.order.refill(&mut self.slots, &ranks);
     }
 
     /// The bytes that the agenda and its queue have allocated, not counting what payloads own.
@@ -714,24 +722,21 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// assert!(agenda.allocated_bytes() > 0);
     /// ```
     pub fn allocated_bytes(&self) -> usize {
-        self.slots.allocated_bytes() + self.tickets.allocated_bytes()
+        self.slots.allocated_bytes() + self.order.allocated_bytes()
     }
 
     /// Panics if the agenda's structure is broken. For tests and fuzzing.
     #[doc(hidden)]
     pub fn check_invariants(&self) {
         self.slots.check_invariants();
-        self.tickets.check_invariants(self.len());
-        let mut slots = Vec::new();
-        for ticket in self.tickets.in_order() {
-            let entry = &self.slots[ticket.payload].entry;
-            assert_eq!((ticket.time.to_key(), ticket.priority), (Ok(entry.key), entry.priority));
-            slots.push(ticket.payload);
-        }
-        slots.sort_unstable();
-        let taken = (0..self.slots.end()).filter(|&slot| self.slots.get(slot).is_some());
-        assert!(taken.eq(slots), "each event has one live ticket");
+        self.order.check_invariants(&self.slots);
     }
+}
+
+/// Makes the error of a move.
+#[inline]
+fn refused<K>(time: K, priority: Priority) -> impl FnOnce(Refusal<K>) -> AddError<(), K> {
+    move |reason| AddError { event: Event::with_priority(time, priority, ()), reason }
 }
 
 #[cold]

@@ -6,13 +6,15 @@ use alloc::vec::Vec;
 use core::num::NonZeroU64;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use soonest_core::backend::Entry;
 use soonest_core::checkpoint::CheckpointError::Damaged;
 use soonest_core::checkpoint::layer::{self, Layer};
 use soonest_core::checkpoint::{Checkpoint, CheckpointError};
 use soonest_core::{AddError, EventQueue, Time};
 
 use crate::generator::HandleGenerator;
-use crate::slots::{Pending, Slots};
+use crate::order::{Place, in_order};
+use crate::slots::Slots;
 use crate::{Agenda, Handle, Ticket};
 
 /// The name of the agenda's layer in a checkpoint.
@@ -75,22 +77,25 @@ impl<T, Q: EventQueue<Payload = Ticket>> Agenda<T, Q> {
             return Err(Damaged("its handles do not match its events"));
         }
 
-        // If there is no room for all at once, the adds below may still find it.
-        _ = agenda.tickets.try_reserve(0, entries.len());
-        let mut pending = Vec::with_capacity(entries.len());
-        for (slot, (entry, label)) in (0..).zip(entries.zip(labels)) {
-            let handle = Handle::from_parts(label).ok_or(Damaged("a handle is not valid"))?;
-            if let Err(reason) =
-                agenda.tickets.issue(slot, Time::from_key(entry.key), entry.priority)
-            {
-                return Err(AddError { event: entry.into_event(), reason }.into());
+        let handles: Option<Vec<_>> = labels.into_iter().map(Handle::from_parts).collect();
+        let handles = handles.ok_or(Damaged("a handle is not valid"))?;
+        let (mut ranks, mut refusal) = (Vec::with_capacity(entries.len()), None);
+        let payloads = entries.map_while(|entry| {
+            if let Err(reason) = agenda.order.admit(Time::from_key(entry.key), entry.priority) {
+                refusal = Some(AddError { event: entry.into_event(), reason });
+                return None;
             }
-            pending.push(Pending { handle, entry });
+            ranks.push((entry.key, entry.priority));
+            Some(entry.payload)
+        });
+        agenda.slots = Slots::packed(handles, payloads, generator);
+        if let Some(refusal) = refusal {
+            return Err(refusal.into());
         }
-        agenda.slots = Slots::packed(pending, generator);
         if agenda.slots.repeats_a_handle() {
             return Err(Damaged("two events have the same handle"));
         }
+        agenda.order.refill(&mut agenda.slots, &ranks);
         Ok(agenda)
     }
 }
@@ -98,9 +103,25 @@ impl<T, Q: EventQueue<Payload = Ticket>> Agenda<T, Q> {
 /// Writes a checkpoint, which an agenda over any backend can load. The listener is not part of it.
 impl<T: Serialize, Q: EventQueue<Payload = Ticket>, L> Serialize for Agenda<T, Q, L> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let order: Vec<u32> = self.tickets.in_order().map(|ticket| ticket.payload).collect();
-        let entries = || self.slots.visit(&order).map(|event| event.entry.as_ref());
-        let labels = || self.slots.visit(&order).map(|event| event.handle.to_parts());
+        /// Enough steps of a serializer to cover a cache miss.
+        const LOOKAHEAD: usize = 16;
+
+        let order = in_order(&self.slots);
+        // The slots lie all over memory, so each is fetched some steps ahead.
+        let visit = || {
+            order.iter().enumerate().map(|(at, place)| {
+                order.get(at + LOOKAHEAD).inspect(|ahead| self.slots.prefetch(ahead.slot));
+                (place, self.slots.pair::<Q::Time>(place.slot))
+            })
+        };
+        let entries = || {
+            visit().map(|(&Place { key, priority, .. }, (_, event))| Entry {
+                key,
+                priority,
+                payload: event.payload,
+            })
+        };
+        let labels = || visit().map(|(_, (handle, _))| handle.to_parts());
         let layer = Layer { name: AGENDA.into(), state: self.slots.generator.to_state(), labels };
         layer::write::<Q::Time, _, _, _, _>(entries, layer, serializer)
     }

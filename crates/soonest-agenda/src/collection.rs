@@ -1,6 +1,6 @@
 //! The methods that an agenda has because std's collections have them. They need no handles.
 
-use soonest_core::backend::{Entry, Events};
+use soonest_core::backend::Events;
 use soonest_core::{Drain, DrainDue, Event, EventQueue, TryReserveError};
 
 use crate::slots::Entries;
@@ -36,7 +36,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// ```
     #[inline]
     pub fn peek_mut(&mut self) -> Option<Event<&mut T, Q::Time>> {
-        Some(Entry::into_event(self.slots[self.tickets.first()?].entry.as_mut()))
+        Some(self.slots.event_mut(self.order.first()?))
     }
 
     /// The first few events in order: those that the queue knows at no cost, and at least one unless
@@ -49,7 +49,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// ```
     #[inline]
     pub fn upcoming(&self) -> impl Iterator<Item = Event<&T, Q::Time>> {
-        self.tickets.upcoming().map(|slot| self.slots[slot].entry.as_event())
+        self.order.upcoming(&self.slots).map(|slot| self.slots.event(slot))
     }
 
     /// Removes all events, first to last. Those that the iterator is not asked for are cancelled
@@ -91,6 +91,16 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
         EventQueue::append(self, other);
     }
 
+    /// How many events there are slots for. The queue underneath may still have to grow for them.
+    ///
+    /// ```
+    /// # type Agenda<T> = soonest_agenda::Agenda<T, soonest_heap::HeapQueue<soonest_agenda::Ticket>>;
+    /// assert!(Agenda::<u64>::with_capacity(1000).capacity() >= 1000);
+    /// ```
+    pub fn capacity(&self) -> usize {
+        self.slots.capacity()
+    }
+
     /// Allocates the room for `additional` more events.
     ///
     /// # Panics
@@ -120,7 +130,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// ```
     pub fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
         self.slots.try_reserve(additional)?;
-        self.tickets.try_reserve(self.len(), additional)
+        self.order.try_reserve(self.len(), additional)
     }
 }
 

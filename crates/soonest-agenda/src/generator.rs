@@ -45,7 +45,7 @@ impl HandleGenerator {
 
     #[inline]
     pub(crate) fn issue(&mut self, slot: u32) -> Handle {
-        let handle = Handle { serial: self.serial, slot, origin: self.origin };
+        let handle = Handle::new(self.origin, self.serial, slot);
         self.serial = self.serial.wrapping_add(1);
         if self.serial == 0 {
             *self = self.successor();
@@ -59,11 +59,12 @@ impl HandleGenerator {
     pub(crate) fn made_lately(&self, handle: Handle) -> bool {
         handle.origin == self.origin
     }
-}
 
-impl Clone for HandleGenerator {
-    fn clone(&self) -> Self {
-        self.fork()
+    /// Of this generator's last 2^16 origins, the one that ends in these bits.
+    #[inline]
+    pub(crate) fn recent_origin(&self, low_bits: u16) -> Option<NonZeroU64> {
+        let age = (self.origin.get() as u16).wrapping_sub(low_bits);
+        NonZeroU64::new(self.origin.get().wrapping_sub(age.into()))
     }
 }
 
@@ -113,7 +114,7 @@ mod tests {
         generator.serial = u32::MAX;
         generator.issue(0);
         let later = generator.issue(0);
-        assert_eq!((later.serial, later.slot), (first.serial, first.slot));
+        assert_eq!((later.serial(), later.slot()), (first.serial(), first.slot()));
         assert_ne!(later, first);
     }
 }

@@ -11,11 +11,11 @@
 //!   able to load and store an `AtomicUsize`. A few, such as MSP430, cannot.
 //! - `serde`: agendas and handles are `Serialize` and `Deserialize`.
 
-#![no_std]
+#![cfg_attr(not(test), no_std)]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
-#[cfg(feature = "std")]
+#[cfg(all(feature = "std", not(test)))]
 extern crate std;
 
 mod agenda;
@@ -24,10 +24,24 @@ mod checkpoint;
 mod collection;
 mod generator;
 mod handle;
+#[cfg(feature = "std")]
+#[doc(hidden)]
+pub mod instants;
 mod listener;
+mod order;
+mod pages;
 mod slots;
-mod tickets;
 mod traits;
+
+// The model runs here with the shrunk thresholds, and among the other tests with the real ones.
+#[cfg(test)]
+extern crate self as soonest_agenda;
+#[cfg(test)]
+#[path = "../tests/agenda/model.rs"]
+mod model;
+#[cfg(test)]
+#[path = "../tests/agenda/random.rs"]
+mod random;
 
 pub use soonest_core::{
     AddError, Drain, DrainDue, Event, EventQueue, PeekMut, Priority, Refusal, Time, TimeError,
@@ -38,4 +52,4 @@ pub use agenda::Agenda;
 pub use collection::Iter;
 pub use handle::Handle;
 pub use listener::Listener;
-pub use tickets::Ticket;
+pub use order::Ticket;

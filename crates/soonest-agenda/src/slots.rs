@@ -1,74 +1,103 @@
-//! Where the events are: a slab, in which a handle finds its event with one comparison.
+//! Where the events are: a slab, in which a handle finds its event without a search.
 //!
-//! A slot holds its event's whole handle, and no handle is made twice, so a stale or foreign one
-//! matches nothing. An event leaves the slot that its handle names only when the slab is packed
-//! (by `shrink_to_fit`, or by loading a checkpoint). It is then found through a sorted index.
+//! A slot knows its event's whole handle, and no handle is made twice, so a stale or foreign one
+//! matches nothing. To keep the slot small, it holds only what the agenda's own generator cannot
+//! tell. The handles that an agenda *inherits*, by a clone, a checkpoint or packing, are in a table.
+//!
+//! An event leaves the slot that its handle names only when the slab is packed, as it is by
+//! `shrink_to_fit` and by loading a checkpoint. It is then found through a sorted index.
 
 use alloc::vec::Vec;
-use core::ops::{Index, IndexMut};
-use core::{mem, slice};
+use core::mem;
+use core::ptr::from_ref;
 
-use soonest_core::backend::{Entry, with_len};
+use soonest_core::backend::{Entry, prefetch};
 use soonest_core::{Event, Time, TryReserveError};
 
 use crate::Handle;
 use crate::generator::HandleGenerator;
+use crate::order::Position;
+use crate::pages::{self, Pages};
 
-const FULL: &str = "an agenda holds fewer than 2^32 events";
+const TAKEN: &str = "the slot is taken";
 
-/// An event and its handle.
-#[derive(Clone, Debug)]
-pub(crate) struct Pending<T> {
-    pub(crate) handle: Handle,
-    pub(crate) entry: Entry<T>,
+/// With a payload of four bytes, this takes 32.
+#[derive(Clone)]
+struct Slot<T> {
+    position: Position,
+    content: Content<T>,
 }
 
-impl<T> Pending<T> {
-    pub(crate) fn as_pair<K: Time>(&self) -> (Handle, Event<&T, K>) {
-        (self.handle, self.entry.as_event())
+#[derive(Clone)]
+enum Content<T> {
+    /// Unless the handle is inherited, this has its serial and the low bits of its origin.
+    Taken {
+        inherited: bool,
+        origin: u16,
+        serial: u32,
+        payload: T,
+    },
+    Vacant {
+        next: u32,
+    },
+}
+
+impl<T> Slot<T> {
+    /// Whether the event here has this handle, which was made lately.
+    #[inline]
+    fn was_given(&self, handle: Handle) -> bool {
+        matches!(self.content, Content::Taken { inherited: false, origin, serial, .. }
+            if origin == handle.origin.get() as u16 && serial == handle.serial())
+    }
+
+    #[inline]
+    fn entry(&self) -> Option<Entry<&T>> {
+        match &self.content {
+            Content::Taken { payload, .. } => Some(self.position.entry(payload)),
+            Content::Vacant { .. } => None,
+        }
     }
 }
 
-#[derive(Clone, Debug)]
-enum Slot<T> {
-    Taken(Pending<T>),
-    Vacant { next: u32 },
-}
-
-#[derive(Clone, Debug)]
 pub(crate) struct Slots<T> {
-    slots: Vec<Slot<T>>,
+    slots: Pages<Slot<T>>,
     len: usize,
     /// The head of the list of vacant slots, which ends at `slots.len()`.
     vacant: u32,
-    /// The slot of each event that was packed, sorted by handle. Some have since been removed.
-    packed: Vec<(u128, u32)>,
+    /// By slot, the handles that were inherited. Some of their events have since gone.
+    inherited: Vec<Handle>,
+    /// The slots that were packed, sorted by their inherited handles.
+    packed: Vec<u32>,
     pub(crate) generator: HandleGenerator,
 }
 
 impl<T> Slots<T> {
-    pub(crate) fn new() -> Self {
-        let generator = HandleGenerator::random(0);
-        Self { slots: Vec::new(), len: 0, vacant: 0, packed: Vec::new(), generator }
+    pub(crate) fn new(generator: HandleGenerator) -> Self {
+        let (inherited, packed) = (Vec::new(), Vec::new());
+        Self { slots: Pages::new(), len: 0, vacant: 0, inherited, packed, generator }
     }
 
-    /// Puts the events in slots 0, 1, 2 and so on. `generator` must not have made any of
-    /// their handles lately.
-    pub(crate) fn packed(events: Vec<Pending<T>>, generator: HandleGenerator) -> Self {
-        let len = events.len();
-        let vacant = u32::try_from(len).expect(FULL);
-        let mut packed: Vec<_> =
-            events.iter().map(|event| event.handle.to_bits()).zip(0..vacant).collect();
-        packed.sort_unstable();
-        let mut slots: Vec<_> = events.into_iter().map(Slot::Taken).collect();
-        slots.shrink_to_fit();
-        Self { slots, len, vacant, packed, generator }
+    /// Puts the payloads in slots 0, 1, 2 and so on. `generator` must not have made any of their
+    /// handles lately.
+    pub(crate) fn packed(
+        handles: Vec<Handle>,
+        payloads: impl Iterator<Item = T>,
+        generator: HandleGenerator,
+    ) -> Self {
+        let mut slots = Self::new(generator);
+        for payload in payloads {
+            slots.take_vacant(Content::Taken { inherited: true, origin: 0, serial: 0, payload });
+        }
+        let mut sorted: Vec<_> = handles.iter().copied().zip(0..slots.end()).collect();
+        sorted.sort_unstable();
+        let packed = sorted.iter().map(|&(_, slot)| slot).collect();
+        Self { inherited: handles, packed, ..slots }
     }
 
     /// Whether two of the events that were packed had the same handle.
     #[cfg(feature = "serde")]
     pub(crate) fn repeats_a_handle(&self) -> bool {
-        self.packed.windows(2).any(|pair| pair[0].0 == pair[1].0)
+        !self.packed.iter().map(|&slot| self.inherited[slot as usize]).is_sorted_by(|a, b| a < b)
     }
 
     #[inline]
@@ -76,136 +105,189 @@ impl<T> Slots<T> {
         self.len
     }
 
-    /// The slot that the next [`insert`](Self::insert) takes.
+    /// The number of slots, taken or vacant.
     #[inline]
-    pub(crate) fn next_vacant(&self) -> u32 {
-        assert!(self.vacant < u32::MAX, "{FULL}");
-        self.vacant
+    pub(crate) fn end(&self) -> u32 {
+        self.slots.len()
     }
 
-    #[inline]
-    pub(crate) fn insert(&mut self, entry: Entry<T>) -> Handle {
+    /// Stores a payload. The caller has yet to bring the position up to date.
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, payload: T) -> (Handle, &mut Position) {
         let handle = self.generator.issue(self.vacant);
-        let taken = Slot::Taken(Pending { handle, entry });
-        match self.slots.get_mut(self.vacant as usize) {
-            Some(slot @ &mut Slot::Vacant { next }) => {
-                *slot = taken;
-                self.vacant = next;
-            }
-            _ => {
-                self.slots.push(taken);
-                self.vacant += 1;
-            }
-        }
-        self.len += 1;
-        handle
+        let (origin, serial) = (handle.origin.get() as u16, handle.serial());
+        (handle, self.take_vacant(Content::Taken { inherited: false, origin, serial, payload }))
     }
 
-    #[inline]
-    pub(crate) fn remove(&mut self, slot: u32) -> Pending<T> {
-        let vacant = Slot::Vacant { next: self.vacant };
-        let Slot::Taken(event) = mem::replace(&mut self.slots[slot as usize], vacant) else {
-            unreachable!("the slot is taken")
+    #[inline(always)]
+    fn take_vacant(&mut self, content: Content<T>) -> &mut Position {
+        if self.vacant == self.end() {
+            self.grow();
+        }
+        let slot = &mut self.slots[self.vacant];
+        let Content::Vacant { next } = mem::replace(&mut slot.content, content) else {
+            unreachable!("the slot is vacant")
+        };
+        self.vacant = next;
+        self.len += 1;
+        &mut slot.position
+    }
+
+    #[inline(never)]
+    fn grow(&mut self) {
+        let next = self.end().checked_add(1).expect("an agenda holds fewer than 2^32 events");
+        self.slots.push(Slot { position: Position::default(), content: Content::Vacant { next } });
+    }
+
+    /// Takes an event out, and tells the position that it had.
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, slot: u32) -> (Entry<T>, &Position) {
+        let Slot { position, content } = &mut self.slots[slot];
+        let vacant = Content::Vacant { next: self.vacant };
+        let Content::Taken { payload, .. } = mem::replace(content, vacant) else {
+            unreachable!("{TAKEN}")
         };
         self.vacant = slot;
         self.len -= 1;
-        event
+        (position.entry(payload), position)
     }
 
     #[inline]
-    pub(crate) fn get(&self, slot: u32) -> Option<&Pending<T>> {
-        match self.slots.get(slot as usize)? {
-            Slot::Taken(event) => Some(event),
-            Slot::Vacant { .. } => None,
+    pub(crate) fn position(&self, slot: u32) -> &Position {
+        &self.slots[slot].position
+    }
+
+    #[inline]
+    pub(crate) fn position_mut(&mut self, slot: u32) -> &mut Position {
+        &mut self.slots[slot].position
+    }
+
+    /// The event in a slot, if there is one.
+    #[inline]
+    pub(crate) fn get(&self, slot: u32) -> Option<Entry<&T>> {
+        self.slots.get(slot)?.entry()
+    }
+
+    /// The event in a slot that is taken.
+    #[inline]
+    pub(crate) fn event<K: Time>(&self, slot: u32) -> Event<&T, K> {
+        self.get(slot).expect(TAKEN).into_event()
+    }
+
+    #[inline]
+    pub(crate) fn event_mut<K: Time>(&mut self, slot: u32) -> Event<&mut T, K> {
+        match &mut self.slots[slot] {
+            Slot { position, content: Content::Taken { payload, .. } } => {
+                position.entry(payload).into_event()
+            }
+            Slot { content: Content::Vacant { .. }, .. } => unreachable!("{TAKEN}"),
         }
     }
 
-    /// The slot of the handle's event, if that is still here.
+    /// The handle of the event in a slot, if there is one.
+    #[inline(always)]
+    pub(crate) fn handle(&self, slot: u32) -> Option<Handle> {
+        match self.slots.get(slot)?.content {
+            Content::Taken { inherited: false, origin, serial, .. } => {
+                Some(Handle::new(self.generator.recent_origin(origin)?, serial, slot))
+            }
+            Content::Taken { inherited: true, .. } => self.inherited.get(slot as usize).copied(),
+            Content::Vacant { .. } => None,
+        }
+    }
+
+    /// The handle and the event in a slot that is taken.
     #[inline]
+    pub(crate) fn pair<K: Time>(&self, slot: u32) -> (Handle, Event<&T, K>) {
+        (self.handle(slot).expect(TAKEN), self.event(slot))
+    }
+
+    /// The slot of the handle's event, if that is still here.
+    #[inline(always)]
     pub(crate) fn find(&self, handle: Handle) -> Option<u32> {
-        if self.holds(handle.slot, handle) {
-            Some(handle.slot)
-        } else if self.generator.made_lately(handle) {
-            None
+        if self.generator.made_lately(handle) {
+            self.slots.get(handle.slot())?.was_given(handle).then_some(handle.slot())
         } else {
-            self.find_packed(handle)
+            self.find_older(handle)
+        }
+    }
+
+    /// As [`find`](Self::find), with the position.
+    #[inline(always)]
+    pub(crate) fn find_mut(&mut self, handle: Handle) -> Option<(u32, &mut Position)> {
+        if self.generator.made_lately(handle) {
+            let slot = self.slots.get_mut(handle.slot()).filter(|slot| slot.was_given(handle))?;
+            Some((handle.slot(), &mut slot.position))
+        } else {
+            self.find_older(handle).map(|slot| (slot, self.position_mut(slot)))
         }
     }
 
     #[cold]
-    fn find_packed(&self, handle: Handle) -> Option<u32> {
-        let at = self.packed.binary_search_by_key(&handle.to_bits(), |&(key, _)| key).ok()?;
-        Some(self.packed[at].1).filter(|&slot| self.holds(slot, handle))
+    fn find_older(&self, handle: Handle) -> Option<u32> {
+        let holds = |&slot: &u32| self.handle(slot) == Some(handle);
+        Some(handle.slot()).filter(holds).or_else(|| {
+            let at = self.packed.binary_search_by_key(&handle, |&it| self.inherited[it as usize]);
+            Some(self.packed[at.ok()?]).filter(holds)
+        })
     }
 
+    /// Starts to fetch a slot, which may lie across two cache lines.
     #[inline]
-    fn holds(&self, slot: u32, handle: Handle) -> bool {
-        self.get(slot).is_some_and(|event| event.handle == handle)
+    pub(crate) fn prefetch(&self, slot: u32) {
+        if let Some(slot) = self.slots.get(slot) {
+            prefetch(slot);
+            prefetch(from_ref(slot).cast::<u8>().wrapping_add(size_of::<Slot<T>>() - 1));
+        }
     }
 
-    /// The number of slots, taken or vacant.
-    pub(crate) fn end(&self) -> u32 {
-        self.slots.len() as u32
-    }
-
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Pending<T>> {
-        with_len(self.len, self.taken())
+    /// The slots that are taken. It cannot panic, so a loop that does nothing is optimized away.
+    pub(crate) fn taken(&self) -> impl Iterator<Item = u32> {
+        (0..self.end()).filter(|&slot| self.get(slot).is_some())
     }
 
     pub(crate) fn entries(&self) -> Entries<'_, T> {
         Entries(self.slots.iter())
     }
 
-    /// As [`iter`](Self::iter), but it cannot panic, so a loop that does nothing is optimized away.
-    pub(crate) fn taken(&self) -> impl Iterator<Item = &Pending<T>> {
-        (0..self.end()).filter_map(|slot| self.get(slot))
-    }
-
-    /// The events in these slots. They lie all over memory, so each is fetched some steps ahead.
-    #[cfg(feature = "serde")]
-    pub(crate) fn visit(&self, slots: &[u32]) -> impl ExactSizeIterator<Item = &Pending<T>> {
-        /// Enough steps of a serializer to cover a cache miss.
-        const LOOKAHEAD: usize = 16;
-
-        slots.iter().enumerate().map(move |(at, &slot)| {
-            if let Some(&ahead) = slots.get(at + LOOKAHEAD) {
-                soonest_core::backend::prefetch(&self.slots[ahead as usize]);
-            }
-            &self[slot]
-        })
-    }
-
     pub(crate) fn clear(&mut self) {
         (self.len, self.vacant) = (0, 0);
+        self.inherited.clear();
         self.packed.clear();
         // Last, because a payload's `Drop` may panic.
         self.slots.clear();
     }
 
+    pub(crate) fn capacity(&self) -> usize {
+        self.slots.capacity()
+    }
+
     pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
         TryReserveError::check(self.len, additional, u32::MAX.into(), size_of::<Slot<T>>())?;
-        Ok(self.slots.try_reserve(additional.saturating_sub(self.slots.len() - self.len))?)
+        Ok(self.slots.try_reserve(self.len + additional)?)
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
         self.slots.shrink_to_fit();
+        self.inherited.shrink_to_fit();
         self.packed.shrink_to_fit();
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        self.slots.capacity() * size_of::<Slot<T>>()
-            + self.packed.capacity() * size_of::<(u128, u32)>()
+        self.slots.allocated_bytes()
+            + self.inherited.capacity() * size_of::<Handle>()
+            + self.packed.capacity() * size_of::<u32>()
     }
 
     pub(crate) fn check_invariants(&self) {
-        let taken = (0..self.end()).filter_map(|slot| Some((slot, self.get(slot)?.handle)));
-        assert_eq!(taken.clone().count(), self.len, "the count of events");
-        for (slot, handle) in taken {
-            assert_eq!(self.find(handle), Some(slot), "a handle finds its event");
+        assert_eq!(self.taken().count(), self.len, "the count of events");
+        for slot in self.taken() {
+            let found = self.handle(slot).and_then(|handle| self.find(handle));
+            assert_eq!(found, Some(slot), "a handle finds its event");
         }
         let mut slot = self.vacant;
-        for _ in self.len..self.slots.len() {
-            let Slot::Vacant { next } = self.slots[slot as usize] else {
+        for _ in self.len..self.end() as usize {
+            let Content::Vacant { next } = self.slots[slot].content else {
                 panic!("slot {slot} is taken, yet listed as vacant")
             };
             slot = next;
@@ -214,37 +296,60 @@ impl<T> Slots<T> {
     }
 }
 
-impl<T> Index<u32> for Slots<T> {
-    type Output = Pending<T>;
-
-    #[inline]
-    fn index(&self, slot: u32) -> &Pending<T> {
-        self.get(slot).expect("the slot is taken")
-    }
-}
-
-impl<T> IndexMut<u32> for Slots<T> {
-    #[inline]
-    fn index_mut(&mut self, slot: u32) -> &mut Pending<T> {
-        match &mut self.slots[slot as usize] {
-            Slot::Taken(event) => event,
-            Slot::Vacant { .. } => unreachable!("the slot is taken"),
+/// The clone has a generator of its own, so it inherits every handle.
+impl<T: Clone> Clone for Slots<T> {
+    fn clone(&self) -> Self {
+        let mut slots = self.slots.clone();
+        for slot in 0..self.end() {
+            if let Content::Taken { inherited, .. } = &mut slots[slot].content {
+                *inherited = true;
+            }
+        }
+        let inherited = (0..self.end()).map(|slot| self.handle(slot).unwrap_or(Handle::UNUSED));
+        let stays = |&slot: &u32| self.handle(slot) == Some(self.inherited[slot as usize]);
+        Self {
+            slots,
+            inherited: inherited.collect(),
+            packed: self.packed.iter().copied().filter(stays).collect(),
+            generator: self.generator.fork(),
+            ..*self
         }
     }
 }
 
 /// The entries of an agenda, in any order.
 #[expect(missing_debug_implementations, reason = "users cannot name it")]
-pub struct Entries<'a, T>(slice::Iter<'a, Slot<T>>);
+pub struct Entries<'a, T>(pages::Iter<'a, Slot<T>>);
 
 impl<'a, T> Iterator for Entries<'a, T> {
     type Item = Entry<&'a T>;
 
     #[inline]
     fn next(&mut self) -> Option<Entry<&'a T>> {
-        self.0.find_map(|slot| match slot {
-            Slot::Taken(event) => Some(event.entry.as_ref()),
-            Slot::Vacant { .. } => None,
-        })
+        self.0.find_map(Slot::entry)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slot_with_a_small_payload_is_half_a_cache_line() {
+        assert_eq!(size_of::<Slot<u32>>(), 32);
+    }
+
+    #[test]
+    fn a_handle_finds_only_its_own_event_after_the_serial_wraps() {
+        let mut slots = Slots::new(HandleGenerator::random(0));
+        let [stays, goes] = ['a', 'b'].map(|payload| slots.insert(payload).0);
+        slots.generator.serial = u32::MAX;
+        slots.insert('c');
+        slots.remove(goes.slot());
+        slots.generator.serial = goes.serial();
+        let successor = slots.insert('d').0;
+        let found = [stays, goes, successor].map(|handle| slots.find(handle));
+        assert_eq!(found, [Some(0), None, Some(1)]);
+        assert_eq!(slots.handle(0), Some(stays));
     }
 }

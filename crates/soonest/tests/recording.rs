@@ -46,3 +46,22 @@ fn a_recorder_under_an_agenda_writes_a_cancel_as_a_cancel() {
     let rows = "op,time,priority,id add,5,,0 add,7,,1 cancel,,,0 remove,7,,1 ";
     assert_eq!(str::from_utf8(&file).unwrap().replace('\n', " "), rows);
 }
+
+#[test]
+fn a_recorder_under_an_agenda_writes_a_trace_that_replays_after_many_cancels_and_moves() {
+    let mut file = Vec::new();
+    let mut agenda = soonest::agenda::Agenda::with_queue(Recorder::new(Queue::new(), &mut file));
+    let handles: Vec<_> = (0..3000_u64).map(|time| agenda.add(time, ())).collect();
+    for (turn, &handle) in (0..).zip(&handles).rev() {
+        match turn % 3 {
+            0 => assert!(agenda.cancel(handle).is_some()),
+            _ => assert!(agenda.reschedule(handle, 3000 + turn / 10)),
+        }
+    }
+    let fired = agenda.drain().count();
+    drop(agenda);
+
+    let trace = Trace::read("recorded", &file[..]).unwrap();
+    assert!(trace.removes() as usize >= fired, "each event that fired has its row");
+    trace.replay(&mut Queue::<u32>::new()).unwrap();
+}

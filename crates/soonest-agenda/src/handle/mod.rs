@@ -19,15 +19,34 @@ use core::num::NonZeroU64;
 /// leave that part out, and `Ord` looks at it last, so a deterministic program stays so.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Handle {
-    /// How many events were added before this one, modulo 2^32.
-    pub(crate) serial: u32,
-    /// The slot that the event was first put in.
-    pub(crate) slot: u32,
-    /// Tells agendas apart, and counts up whenever `serial` wraps.
+    /// The [serial](Self::serial) and the [slot](Self::slot). With two fields and not three, a handle
+    /// is passed in registers.
+    number: u64,
+    /// Tells agendas apart, and counts up whenever the serial wraps.
     pub(crate) origin: NonZeroU64,
 }
 
 impl Handle {
+    /// Fills the gaps in a table of handles.
+    pub(crate) const UNUSED: Self = Self::new(NonZeroU64::MAX, 0, 0);
+
+    #[inline]
+    pub(crate) const fn new(origin: NonZeroU64, serial: u32, slot: u32) -> Self {
+        Self { number: (serial as u64) << 32 | slot as u64, origin }
+    }
+
+    /// How many events were added before this one, modulo 2^32.
+    #[inline]
+    pub(crate) const fn serial(self) -> u32 {
+        (self.number >> 32) as u32
+    }
+
+    /// The slot that the event was first put in.
+    #[inline]
+    pub(crate) const fn slot(self) -> u32 {
+        self.number as u32
+    }
+
     /// The handle as a number, to keep where a Rust type cannot go. It is never zero.
     ///
     /// ```
@@ -54,30 +73,30 @@ impl Handle {
     }
 
     pub(crate) const fn to_parts(self) -> (u64, u32, u32) {
-        (self.origin.get(), self.serial, self.slot)
+        (self.origin.get(), self.serial(), self.slot())
     }
 
     pub(crate) const fn from_parts((origin, serial, slot): (u64, u32, u32)) -> Option<Self> {
         let Some(origin) = NonZeroU64::new(origin) else { return None };
-        Some(Self { serial, slot, origin })
+        Some(Self::new(origin, serial, slot))
     }
 }
 
 impl Hash for Handle {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.serial.hash(state);
+        self.serial().hash(state);
     }
 }
 
 impl fmt::Debug for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Handle").field("serial", &self.serial).finish_non_exhaustive()
+        f.debug_struct("Handle").field("serial", &self.serial()).finish_non_exhaustive()
     }
 }
 
 /// `#` and the number of events that were added before this one, modulo 2^32.
 impl fmt::Display for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{}", self.serial)
+        write!(f, "#{}", self.serial())
     }
 }

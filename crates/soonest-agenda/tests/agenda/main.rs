@@ -2,6 +2,7 @@
 
 #[cfg(feature = "serde")]
 mod checkpoints;
+mod crowds;
 mod handles;
 mod model;
 mod random;

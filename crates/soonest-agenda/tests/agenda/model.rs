@@ -16,6 +16,9 @@ pub(crate) enum Step {
     Add(u64, Priority),
     Cancel(Pick),
     Reschedule(Pick, u64, Option<Priority>),
+    /// Moves each of several events later by so much, which is what makes moves lazy.
+    Postpone(Pick, u8, u8),
+    RepeatFirst(u64),
     Change(Pick),
     RemoveFirst,
     RemoveDue(u64),
@@ -81,6 +84,22 @@ pub(crate) fn run<Q: EventQueue<Payload = Ticket, Time = u64> + Default + Clone>
                     model.insert(handle, Event { time, priority, ..event });
                 }
             }
+            Step::Postpone(pick, count, delay) => {
+                for turn in 0..u16::from(count % 16) {
+                    let handle = model.pick(Pick { index: pick.index.wrapping_mul(turn), ..pick });
+                    let Some(event) = model.remove(handle) else { continue };
+                    let time = event.time.saturating_add(delay.into());
+                    assert!(agenda.reschedule(handle, time));
+                    model.insert(handle, Event { time, ..event });
+                }
+            }
+            Step::RepeatFirst(time) => {
+                assert_eq!(agenda.try_repeat_first(time), Ok(!model.pending.is_empty()));
+                if !model.pending.is_empty() {
+                    let (handle, event) = model.pending.remove(0);
+                    model.insert(handle, Event { time, ..event });
+                }
+            }
             Step::Change(pick) => {
                 let handle = model.pick(pick);
                 let expected = model.pending.iter_mut().find(|(other, _)| *other == handle);
@@ -139,6 +158,9 @@ fn assert_agree<Q: EventQueue<Payload = Ticket, Time = u64>>(
     assert_eq!((agenda.len(), agenda.is_empty()), (expected.len(), expected.is_empty()));
     assert_eq!(agenda.first_handle().zip(agenda.peek()), expected.first().copied());
     assert_eq!(agenda.first_time(), expected.first().map(|(_, event)| event.time));
+    let upcoming: Vec<_> = agenda.upcoming().collect();
+    assert_eq!(upcoming.is_empty(), expected.is_empty());
+    assert!(expected.iter().map(|&(_, event)| event).take(upcoming.len()).eq(upcoming));
     assert_eq!(agenda.entries().count(), expected.len());
     for (handle, event) in agenda.entries() {
         assert!(agenda.contains(handle));

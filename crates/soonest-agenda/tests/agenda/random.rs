@@ -18,6 +18,9 @@ fn step() -> impl Strategy<Value = Step> {
         50 => pick().prop_map(Step::Cancel),
         100 => (pick(), time(), prop::option::of(priority()))
             .prop_map(|(pick, time, priority)| Step::Reschedule(pick, time, priority)),
+        40 => (pick(), any::<u8>(), prop_oneof![0..3u8, any::<u8>()])
+            .prop_map(|(pick, count, delay)| Step::Postpone(pick, count, delay)),
+        10 => time().prop_map(Step::RepeatFirst),
         10 => pick().prop_map(Step::Change),
         25 => Just(Step::RemoveFirst),
         10 => time().prop_map(Step::RemoveDue),

@@ -16,8 +16,10 @@ use super::log::{Log, Sink, key};
 /// What [`retain`](EventQueue::retain) and [`clear`](EventQueue::clear) drop is written as
 /// cancelled. Each operation costs O(log n) more, and those two O(n log n).
 ///
-/// As the backend of an agenda or a simulator it hears of a cancel only when the agenda drops the
-/// tombstone. A [`Recording`](crate::Recording) writes each cancel as it happens.
+/// As the backend of an agenda or a simulator it writes what the agenda asks of its queue. It hears
+/// of a cancel only when the agenda drops the tombstone, and of a move to a later time perhaps only
+/// when the old time comes up. Once there were many of those, it hears of a removal ahead of time. A
+/// [`Recording`](crate::Recording) writes each change as it happens.
 ///
 /// If a write fails the queue works on, the trace stops there, and [`finish`](Self::finish) returns
 /// the error. Dropping the recorder finishes the trace too, and prints any error to standard error.
