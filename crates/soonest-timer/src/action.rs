@@ -3,31 +3,55 @@
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use smallbox::space::S4;
+use smallbox::{SmallBox, smallbox};
+
 use crate::AlarmId;
 
 /// What an alarm does when it fires.
-pub(crate) trait Action: Send {
+///
+/// A closure of up to four words lies in the alarm itself. An allocator puts off the tidying of small
+/// boxes that are freed, and after a million it stops the timer thread for tens of milliseconds.
+pub(crate) struct Action(SmallBox<dyn Run, S4>);
+
+impl Action {
+    #[inline]
+    pub(crate) fn once(action: impl FnOnce(AlarmId) + Send + 'static) -> Self {
+        Self(smallbox!(Once(Some(action))))
+    }
+
+    pub(crate) fn repeated(action: impl FnMut(AlarmId, u64) + Send + 'static) -> Self {
+        Self(smallbox!(Repeated(action)))
+    }
+
     /// Runs the action, and gives it back if it can run again.
-    fn run(self: Box<Self>, id: AlarmId, missed: u64) -> Option<Box<dyn Action>>;
-}
-
-/// The action of an alarm that fires once.
-pub(crate) struct Once<F>(pub(crate) F);
-
-impl<F: FnOnce(AlarmId) + Send> Action for Once<F> {
-    fn run(self: Box<Self>, id: AlarmId, _: u64) -> Option<Box<dyn Action>> {
-        self.0(id);
-        None
+    pub(crate) fn run(mut self, id: AlarmId, missed: u64) -> Option<Self> {
+        self.0.run(id, missed).then_some(self)
     }
 }
 
-/// The action of a periodic alarm.
-pub(crate) struct Repeated<F>(pub(crate) F);
+trait Run: Send {
+    /// Says whether it can run again.
+    fn run(&mut self, id: AlarmId, missed: u64) -> bool;
+}
 
-impl<F: FnMut(AlarmId, u64) + Send + 'static> Action for Repeated<F> {
-    fn run(mut self: Box<Self>, id: AlarmId, missed: u64) -> Option<Box<dyn Action>> {
+struct Once<F>(Option<F>);
+
+impl<F: FnOnce(AlarmId) + Send> Run for Once<F> {
+    fn run(&mut self, id: AlarmId, _: u64) -> bool {
+        if let Some(action) = self.0.take() {
+            action(id);
+        }
+        false
+    }
+}
+
+struct Repeated<F>(F);
+
+impl<F: FnMut(AlarmId, u64) + Send> Run for Repeated<F> {
+    fn run(&mut self, id: AlarmId, missed: u64) -> bool {
         self.0(id, missed);
-        Some(self)
+        true
     }
 }
 
@@ -46,7 +70,7 @@ pub(crate) fn contain<R>(code: impl FnOnce() -> R) -> Option<R> {
 
 /// Drops actions, each on its own, since a second panic in one drop would abort.
 #[inline]
-pub(crate) fn discard(actions: impl IntoIterator<Item = Box<dyn Action>>) {
+pub(crate) fn discard(actions: impl IntoIterator<Item = Action>) {
     for action in actions {
         contain(|| drop(action));
     }

@@ -32,8 +32,6 @@
 //! panics. A child of `fork` has no timer thread: it must neither use nor drop a queue that it
 //! inherits, and should make its own.
 
-#![forbid(unsafe_code)]
-
 mod action;
 mod clock;
 mod error;

@@ -25,7 +25,7 @@ macro_rules! timer_methods {
             use std::fmt;
             use std::time::{Duration, Instant, SystemTime};
 
-            use $crate::action::{Action, Once, Repeated};
+            use $crate::action::Action;
             use $crate::methods::example_setup;
             use $crate::ticks::check_period;
             use $crate::{AlarmId, Due, PendingAlarm, TryCancel, When, listing};
@@ -106,7 +106,7 @@ macro_rules! timer_methods {
                     when: impl Into<When>,
                     action: impl FnOnce(AlarmId) + Send + 'static,
                 ) -> $added {
-                    self.add_boxed(when.into(), None, Box::new(Once(action)))
+                    self.add_action(when.into(), None, Action::once(action))
                 }
 
                 /// Sets an alarm that fires every `period`, first one period from now. See
@@ -159,16 +159,17 @@ macro_rules! timer_methods {
                     action: impl FnMut(AlarmId, u64) + Send + 'static,
                 ) -> $added {
                     check_period(period);
-                    self.add_boxed(first.into(), Some(period), Box::new(Repeated(action)))
+                    self.add_action(first.into(), Some(period), Action::repeated(action))
                 }
 
                 /// The part of adding that is compiled once, whatever the type of the action.
+                #[inline]
                 #[track_caller]
-                fn add_boxed(
+                fn add_action(
                     &self,
                     when: When,
                     period: Option<Duration>,
-                    action: Box<dyn Action>,
+                    action: Action,
                 ) -> $added {
                     $finish(self.shared.add(when, period, action))
                 }

@@ -91,6 +91,7 @@ impl Shared {
     }
 
     /// Only a [`Clock`](crate::Clock) can panic under the lock, and never amid a change.
+    #[inline]
     pub(crate) fn lock(&self) -> Locked<'_> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -108,7 +109,7 @@ impl Shared {
         &self,
         when: When,
         period: Option<Duration>,
-        action: Box<dyn Action>,
+        action: Action,
     ) -> Result<AlarmId, Stopped> {
         let Ok(deadline) = self.use_clock(|origin| origin.deadline(when)) else {
             return refuse(Some(action));
@@ -144,6 +145,7 @@ impl Shared {
         }
     }
 
+    #[inline]
     pub(crate) fn cancel(&self, id: AlarmId, wait: bool) -> TryCancel {
         let mut state = self.lock();
         let alarm = state.schedule.remove(id);
@@ -291,7 +293,7 @@ impl Shared {
     fn discard_unlocked<'a>(
         &'a self,
         state: Locked<'a>,
-        actions: impl IntoIterator<Item = Box<dyn Action>>,
+        actions: impl IntoIterator<Item = Action>,
     ) -> Locked<'a> {
         drop(state);
         discard(actions);
@@ -337,7 +339,7 @@ impl Shared {
 }
 
 #[cold]
-fn refuse(action: Option<Box<dyn Action>>) -> Result<AlarmId, Stopped> {
+fn refuse(action: Option<Action>) -> Result<AlarmId, Stopped> {
     discard(action);
     Err(Stopped)
 }

@@ -1,27 +1,11 @@
 //! Moments on the two clocks, as nanoseconds from the making of the queue.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::SystemTime;
+
+use soonest_agenda::instants::{self, Epoch};
+pub(crate) use soonest_agenda::instants::{Key, NEVER, Nanos, duration, nanos};
 
 use crate::{Clock, Due, When};
-
-/// Nanoseconds from an [`Origin`], wide enough for any instant, date or interval.
-pub(crate) type Nanos = i128;
-
-/// [`Nanos`] as an agenda holds them, which reaches 292 years either way.
-pub(crate) type Key = i64;
-
-/// Stands for all that is further ahead. No reading reaches it, so nothing fires early.
-pub(crate) const NEVER: Key = Key::MAX;
-
-#[inline]
-pub(crate) fn nanos(duration: Duration) -> Nanos {
-    duration.as_nanos() as Nanos
-}
-
-/// The length of a span between two keys, whichever its sign.
-pub(crate) fn duration(span: Nanos) -> Duration {
-    Duration::from_nanos(span.unsigned_abs().try_into().unwrap_or(u64::MAX))
-}
 
 /// Which of the two clocks. If both have an alarm that is equally due, the monotonic one goes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +24,7 @@ pub(crate) struct Deadline {
 impl Deadline {
     #[inline]
     pub(crate) fn key(self) -> Key {
-        self.at.try_into().unwrap_or(if self.at < 0 { Key::MIN } else { NEVER })
+        instants::key(self.at)
     }
 
     pub(crate) fn is_never(self) -> bool {
@@ -77,21 +61,20 @@ impl Reading {
 /// A clock, and where it stood when the queue was made.
 pub(crate) struct Origin {
     pub(crate) clock: Box<dyn Clock>,
-    instant: Instant,
+    epoch: Epoch,
     date: SystemTime,
 }
 
 impl Origin {
     pub(crate) fn new(clock: Box<dyn Clock>) -> Self {
-        Self { instant: clock.now(), date: clock.date(), clock }
+        Self { epoch: Epoch(clock.now()), date: clock.date(), clock }
     }
 
     /// What the clocks show now.
     pub(crate) fn read(&self) -> Reading {
-        let latest = Nanos::from(NEVER - 1);
         Reading {
-            monotonic: self.nanos_to_instant(self.clock.now()).min(latest),
-            wall: self.nanos_to_date(self.clock.date()).min(latest),
+            monotonic: instants::reading(self.epoch.nanos_to(self.clock.now())),
+            wall: instants::reading(self.nanos_to_date(self.clock.date())),
         }
     }
 
@@ -100,9 +83,9 @@ impl Origin {
     pub(crate) fn deadline(&self, when: When) -> Deadline {
         let (clock, at) = match when {
             When::After(interval) => {
-                (ClockKind::Monotonic, self.nanos_to_instant(self.clock.now()) + nanos(interval))
+                (ClockKind::Monotonic, self.epoch.nanos_to(self.clock.now()) + nanos(interval))
             }
-            When::At(instant) => (ClockKind::Monotonic, self.nanos_to_instant(instant)),
+            When::At(instant) => (ClockKind::Monotonic, self.epoch.nanos_to(instant)),
             When::AtWall(date) => (ClockKind::Wall, self.nanos_to_date(date)),
         };
         Deadline { clock, at }
@@ -113,18 +96,11 @@ impl Origin {
         let span = duration(deadline.at);
         let due = match (deadline.clock, deadline.at < 0) {
             _ if deadline.is_never() => None,
-            (ClockKind::Monotonic, true) => self.instant.checked_sub(span).map(Due::At),
-            (ClockKind::Monotonic, false) => self.instant.checked_add(span).map(Due::At),
+            (ClockKind::Monotonic, _) => self.epoch.instant(deadline.at).map(Due::At),
             (ClockKind::Wall, true) => self.date.checked_sub(span).map(Due::AtWall),
             (ClockKind::Wall, false) => self.date.checked_add(span).map(Due::AtWall),
         };
         due.unwrap_or(Due::Never)
-    }
-
-    #[inline]
-    fn nanos_to_instant(&self, instant: Instant) -> Nanos {
-        let ahead = instant.checked_duration_since(self.instant);
-        ahead.map_or_else(|| -nanos(self.instant - instant), nanos)
     }
 
     fn nanos_to_date(&self, date: SystemTime) -> Nanos {

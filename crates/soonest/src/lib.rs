@@ -24,6 +24,7 @@
 //! | share a queue between threads | `SharedQueue` | `shared` |
 //! | run a simulation | `sim` | `sim` |
 //! | set alarms on the real clock | `timer` | `timer` |
+//! | keep many timeouts in a tokio program | `delay_queue` | `tokio` |
 //! | record a program's operations | `trace` | `trace` |
 //!
 //! With all features on, as on docs.rs, the module `manual` has a page on each of these.
@@ -37,8 +38,8 @@
 //! # Without `std`
 //!
 //! Turn off the default feature `std`, and the crate needs only `alloc`. Vector code is then chosen
-//! at compile time. `checkpoint-files`, `skiplist`, `shared`, `timer` and `trace` turn `std` on
-//! again.
+//! at compile time. `checkpoint-files`, `skiplist`, `shared`, `timer`, `tokio` and `trace` turn
+//! `std` on again.
 //!
 //! The target must be able to load and store an `AtomicUsize`. MSP430, the PlayStation 1, and
 //! bare-metal ARMv4T and ARMv5TE cannot.
@@ -60,7 +61,7 @@ mod iter;
 // The examples of the manual need these features.
 #[cfg(any(doc, doctest))]
 #[cfg(all(feature = "checkpoint-files", feature = "heap", feature = "shared"))]
-#[cfg(all(feature = "sim", feature = "timer", feature = "trace"))]
+#[cfg(all(feature = "sim", feature = "timer", feature = "tokio", feature = "trace"))]
 pub mod manual;
 mod queue;
 #[cfg(feature = "sim")]
@@ -73,6 +74,9 @@ pub use soonest_core::{
     AddError, Drain, DrainDue, Event, EventQueue, IntoIter, PeekMut, Priority, Refusal, Time,
     TimeError, TryReserveError,
 };
+#[cfg(feature = "tokio")]
+#[doc(inline)]
+pub use soonest_delay_queue as delay_queue;
 #[cfg(feature = "heap")]
 pub use soonest_heap::HeapQueue;
 pub use soonest_radix::RadixQueue;

@@ -24,6 +24,7 @@ pages! {
     checkpoints "checkpoints"
     choosing_a_backend "choosing-a-backend"
     coming_from "coming-from"
+    delay_queue "delay-queue"
     queue "queue"
     shared_queue "shared-queue"
     simulator "simulator"

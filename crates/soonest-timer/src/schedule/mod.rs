@@ -7,7 +7,7 @@
 //!
 //! The schedule is used under the queue's lock, so no call may take long. That is why the alarms are
 //! kept in [pages](page) of bounded size: whatever must go through many alarms, such as listing,
-//! growing, shrinking or an agenda's own sweep, goes through one page in a call. An alarm stays in
+//! shrinking or following the wall clock, goes through one page in a call. An alarm stays in
 //! the page that it was added to, and the [fronts] merge the pages into one order.
 
 mod fronts;
@@ -34,7 +34,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 /// An action whose time has come.
 pub(crate) struct Firing {
-    pub(crate) action: Box<dyn Action>,
+    pub(crate) action: Action,
     pub(crate) missed: u64,
 }
 
@@ -139,7 +139,7 @@ impl Schedule {
     }
 
     /// Removes every alarm at once. The work of freeing them is left to whoever runs the iterator.
-    pub(crate) fn remove_all(&mut self) -> impl Iterator<Item = Box<dyn Action>> + use<> {
+    pub(crate) fn remove_all(&mut self) -> impl Iterator<Item = Action> + use<> {
         let empty = Self { next_number: self.next_number, wall: self.wall, ..Self::default() };
         mem::replace(self, empty).pages.into_iter().flat_map(Page::into_actions)
     }

@@ -37,7 +37,7 @@ pub(super) struct Place {
 
 pub(crate) struct Alarm {
     /// `None` while a periodic alarm's action runs.
-    pub(crate) action: Option<Box<dyn Action>>,
+    pub(crate) action: Option<Action>,
     /// Boxed, because most alarms have none.
     details: Option<Box<Details>>,
     /// Orders ties between pages. It is drawn anew whenever the alarm is given a time.
@@ -58,7 +58,7 @@ struct Details {
 impl Alarm {
     /// An alarm that is yet to be added, which gives it its `seq` and its number.
     #[inline]
-    pub(crate) fn new(action: Box<dyn Action>, ticks: Option<Ticks>) -> Self {
+    pub(crate) fn new(action: Action, ticks: Option<Ticks>) -> Self {
         let details = ticks.map(|_| Box::new(Details { ticks, ..Details::default() }));
         Self { action: Some(action), details, seq: 0, number: 0 }
     }
@@ -159,7 +159,7 @@ impl Page {
         Some(alarm)
     }
 
-    /// Removes the first alarm of a clock. Unlike a cancel, that leaves nothing for a sweep.
+    /// Removes the first alarm of a clock. Unlike a cancel, that leaves no tombstone.
     pub(super) fn remove_first(&mut self, clock: ClockKind) -> Option<Alarm> {
         match clock {
             ClockKind::Monotonic => Some(self.alarms.remove_first()?.payload),
@@ -236,7 +236,7 @@ impl Page {
         AlarmId { page: self.index, handle, number: alarm.number }
     }
 
-    pub(super) fn into_actions(self) -> impl Iterator<Item = Box<dyn Action>> {
+    pub(super) fn into_actions(self) -> impl Iterator<Item = Action> {
         self.alarms.into_iter().filter_map(|event| event.payload.action)
     }
 }

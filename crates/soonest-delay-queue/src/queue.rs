@@ -1,0 +1,404 @@
+//! The delay queue's methods: an agenda on tokio's clock, which tells its [`Waiter`] of each change.
+
+use std::fmt;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use futures_core::Stream;
+use soonest_agenda::instants::{self, Epoch, Nanos};
+use soonest_agenda::{Agenda, Event, Handle, Ticket};
+use soonest_radix::RadixQueue;
+use tokio::task::coop;
+use tokio::time::Instant;
+
+use crate::waiter::Waiter;
+use crate::{Expired, Key, example_setup};
+
+/// Holds values until their deadlines, and gives them back in order.
+///
+/// Take them with [`poll_expired`](Self::poll_expired), or as a [`Stream`]. Only waiting needs a
+/// runtime, which must have its timers enabled. The [crate's page](crate) has an example.
+///
+/// Any deadline is accepted. One that is over 292 years after the making of the queue never comes,
+/// and one that is over 292 years away, either way, is told as if it were 292.
+pub struct DelayQueue<T> {
+    entries: Agenda<T, RadixQueue<Ticket, instants::Key>>,
+    epoch: Epoch,
+    /// A moment that has come. Entries up to it are taken without reading the clock.
+    reached: instants::Key,
+    waiter: Waiter,
+}
+
+impl<T> DelayQueue<T> {
+    /// An empty queue. It allocates nothing.
+    ///
+    /// ```
+    /// # use soonest_delay_queue::DelayQueue;
+    /// let queue = DelayQueue::<u32>::new();
+    /// assert!(queue.is_empty());
+    /// ```
+    pub fn new() -> Self {
+        let epoch = Epoch(Instant::now().into_std());
+        Self { entries: Agenda::new(), epoch, reached: 0, waiter: Waiter::default() }
+    }
+
+    /// An empty queue with room for `capacity` entries. It panics as [`reserve`](Self::reserve) does.
+    ///
+    /// ```
+    /// # use soonest_delay_queue::DelayQueue;
+    /// assert!(DelayQueue::<u32>::with_capacity(100).capacity() >= 100);
+    /// ```
+    #[track_caller]
+    pub fn with_capacity(capacity: usize) -> Self {
+        let mut queue = Self::new();
+        queue.reserve(capacity);
+        queue
+    }
+
+    /// Inserts a value that expires `timeout` from now.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// let key = queue.insert("lease", Duration::from_secs(30));
+    /// assert!(queue.contains(&key));
+    /// ```
+    #[inline]
+    pub fn insert(&mut self, value: T, timeout: Duration) -> Key {
+        self.add(value, self.now() + instants::nanos(timeout))
+    }
+
+    /// Inserts a value that expires at `when`, which may have passed.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// let key = queue.insert_at("lease", Instant::now());
+    /// assert_eq!(queue.peek(), Some(key));
+    /// ```
+    #[inline]
+    pub fn insert_at(&mut self, value: T, when: Instant) -> Key {
+        self.add(value, self.epoch.nanos_to(when.into_std()))
+    }
+
+    #[inline]
+    fn add(&mut self, value: T, at: Nanos) -> Key {
+        let handle = self.entries.add(instants::key(at), value);
+        self.waiter.include(instants::key(at));
+        Key(handle)
+    }
+
+    /// Has an entry expire `timeout` from now. It goes last among those of its new deadline.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// let key = queue.insert("lease", Duration::from_secs(30));
+    /// let before = queue.deadline(&key);
+    /// queue.reset(&key, Duration::from_secs(60));
+    /// assert!(queue.deadline(&key) > before);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the entry is not in the queue.
+    #[inline]
+    #[track_caller]
+    pub fn reset(&mut self, key: &Key, timeout: Duration) {
+        self.reschedule(key, self.now() + instants::nanos(timeout));
+    }
+
+    /// Has an entry expire at `when`. It goes last among those of that deadline.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// let key = queue.insert("lease", Duration::from_secs(30));
+    /// let now = Instant::now();
+    /// queue.reset_at(&key, now);
+    /// assert_eq!(queue.deadline(&key), now);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the entry is not in the queue.
+    #[inline]
+    #[track_caller]
+    pub fn reset_at(&mut self, key: &Key, when: Instant) {
+        self.reschedule(key, self.epoch.nanos_to(when.into_std()));
+    }
+
+    #[inline]
+    #[track_caller]
+    fn reschedule(&mut self, key: &Key, at: Nanos) {
+        assert!(self.entries.reschedule(key.0, instants::key(at)), "{INVALID_KEY}");
+        self.waiter.include(instants::key(at));
+    }
+
+    /// Takes an entry out, whether or not its deadline has passed.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// let key = queue.insert("lease", Duration::from_secs(30));
+    /// assert_eq!(queue.remove(&key).into_inner(), "lease");
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the entry is not in the queue. [`try_remove`](Self::try_remove) returns `None` instead.
+    #[inline]
+    #[track_caller]
+    pub fn remove(&mut self, key: &Key) -> Expired<T> {
+        self.try_remove(key).expect(INVALID_KEY)
+    }
+
+    /// Takes an entry out, if it is in the queue.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// let key = queue.insert("lease", Duration::from_secs(30));
+    /// assert!(queue.try_remove(&key).is_some());
+    /// assert!(queue.try_remove(&key).is_none());
+    /// ```
+    #[inline]
+    pub fn try_remove(&mut self, key: &Key) -> Option<Expired<T>> {
+        let event = self.entries.remove(key.0)?;
+        if self.is_empty() {
+            self.waiter.dismiss();
+        }
+        Some(self.expired((key.0, event)))
+    }
+
+    /// Takes the first entry if its deadline has passed, or gives `Ready(None)` if the queue is empty.
+    ///
+    /// Unless it gives an entry, the task is woken when there is reason to poll again. That holds
+    /// after `Ready(None)` too, since the queue can be used on. Only the last such task is woken.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// use std::task::{Context, Poll, Waker};
+    ///
+    /// queue.insert_at("lease", Instant::now());
+    /// let mut cx = Context::from_waker(Waker::noop());
+    /// assert!(matches!(queue.poll_expired(&mut cx), Poll::Ready(Some(_))));
+    /// assert!(matches!(queue.poll_expired(&mut cx), Poll::Ready(None)));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If it has to wait, and is not in a tokio runtime that has timers.
+    #[inline]
+    pub fn poll_expired(&mut self, cx: &mut Context<'_>) -> Poll<Option<Expired<T>>> {
+        let Some(first) = self.entries.first_time() else {
+            self.waiter.wait_for_an_entry(cx);
+            return Poll::Ready(None);
+        };
+        if first > self.reached {
+            ready!(self.poll_reached(cx, first));
+        }
+        Poll::Ready(self.entries.remove_first_entry().map(|entry| self.expired(entry)))
+    }
+
+    /// Waits until the clock reaches a deadline.
+    fn poll_reached(&mut self, cx: &mut Context<'_>, deadline: instants::Key) -> Poll<()> {
+        let now = instants::key(instants::reading(self.now()));
+        if now < deadline {
+            ready!(self.waiter.wait_until(cx, deadline, self.instant(deadline)));
+        } else {
+            // A task that always finds more to take must still let others run.
+            ready!(coop::poll_proceed(cx)).made_progress();
+        }
+        self.reached = now.max(deadline);
+        Poll::Ready(())
+    }
+
+    /// The key of the entry that expires first. O(1).
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// let key = queue.insert("lease", Duration::from_secs(30));
+    /// queue.insert("session", Duration::from_secs(600));
+    /// assert_eq!(queue.peek(), Some(key));
+    /// ```
+    #[inline]
+    pub fn peek(&self) -> Option<Key> {
+        self.entries.first_handle().map(Key)
+    }
+
+    /// When an entry expires. It is not rounded.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// let deadline = Instant::now() + Duration::from_micros(1500);
+    /// let key = queue.insert_at("lease", deadline);
+    /// assert_eq!(queue.deadline(&key), deadline);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the entry is not in the queue.
+    #[track_caller]
+    pub fn deadline(&self, key: &Key) -> Instant {
+        self.instant(self.entries.get(key.0).expect(INVALID_KEY).time)
+    }
+
+    /// Whether an entry is in the queue.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// let key = queue.insert("lease", Duration::from_secs(30));
+    /// queue.remove(&key);
+    /// assert!(!queue.contains(&key));
+    /// ```
+    #[inline]
+    pub fn contains(&self, key: &Key) -> bool {
+        self.entries.contains(key.0)
+    }
+
+    /// The number of entries, those that have expired and were not yet taken included.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// queue.insert("lease", Duration::ZERO);
+    /// assert_eq!(queue.len(), 1);
+    /// ```
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether there are no entries.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// queue.insert("lease", Duration::ZERO);
+    /// assert!(!queue.is_empty());
+    /// ```
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Drops every entry. The memory is kept for later ones.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// let key = queue.insert("lease", Duration::from_secs(30));
+    /// queue.clear();
+    /// assert!(!queue.contains(&key));
+    /// ```
+    pub fn clear(&mut self) {
+        // First, because a value's `Drop` may panic.
+        if !self.is_empty() {
+            self.waiter.dismiss();
+        }
+        self.entries.clear();
+    }
+
+    /// How many entries there are slots for.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// queue.insert("lease", Duration::ZERO);
+    /// assert!(queue.capacity() >= 1);
+    /// ```
+    pub fn capacity(&self) -> usize {
+        self.entries.capacity()
+    }
+
+    /// Allocates the room for `additional` more entries.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// queue.reserve(100);
+    /// assert!(queue.capacity() >= 100);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the queue cannot hold so many, or the allocator refuses the memory.
+    #[track_caller]
+    pub fn reserve(&mut self, additional: usize) {
+        self.entries.reserve(additional);
+    }
+
+    /// Gives back the memory that the entries do not need. O(n log n).
+    ///
+    /// Their keys stay good. If the queue is down to under half of its peak, the entries are moved
+    /// together, and from then on those keys take O(log n) to find them.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// queue.reserve(100);
+    /// queue.shrink_to_fit();
+    /// assert_eq!(queue.capacity(), 0);
+    /// ```
+    pub fn shrink_to_fit(&mut self) {
+        self.entries.shrink_to_fit();
+    }
+
+    /// The same as [`shrink_to_fit`](Self::shrink_to_fit).
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// queue.reserve(100);
+    /// let key = queue.insert("lease", Duration::from_secs(30));
+    /// queue.compact();
+    /// assert_eq!((queue.capacity(), queue.peek()), (1, Some(key)));
+    /// ```
+    pub fn compact(&mut self) {
+        self.shrink_to_fit();
+    }
+
+    /// The bytes allocated for the entries, not counting what their values own.
+    ///
+    /// ```
+    #[doc = example_setup!()]
+    /// queue.insert("lease", Duration::ZERO);
+    /// assert!(queue.allocated_bytes() > 0);
+    /// ```
+    pub fn allocated_bytes(&self) -> usize {
+        self.entries.allocated_bytes()
+    }
+
+    #[inline]
+    fn now(&self) -> Nanos {
+        self.epoch.nanos_to(Instant::now().into_std())
+    }
+
+    #[inline]
+    fn instant(&self, key: instants::Key) -> Instant {
+        self.epoch.instant(key.into()).expect("an `Instant` reaches 292 years ahead").into()
+    }
+
+    #[inline]
+    fn expired(&self, (handle, event): (Handle, Event<T, instants::Key>)) -> Expired<T> {
+        Expired { value: event.payload, deadline: self.instant(event.time), key: Key(handle) }
+    }
+}
+
+const INVALID_KEY: &str = "invalid key: its entry is not in the queue";
+
+impl<T> Default for DelayQueue<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The values are never pinned.
+impl<T> Unpin for DelayQueue<T> {}
+
+/// Gives the entries as they expire, as [`poll_expired`](DelayQueue::poll_expired) does.
+impl<T> Stream for DelayQueue<T> {
+    type Item = Expired<T>;
+
+    #[inline]
+    fn poll_next(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Expired<T>>> {
+        self.get_mut().poll_expired(cx)
+    }
+}
+
+/// Each value and its deadline, in order.
+impl<T: fmt::Debug> fmt::Debug for DelayQueue<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entries = self.entries.iter_in_order();
+        f.debug_map().entries(entries.map(|it| (it.payload, self.instant(it.time)))).finish()
+    }
+}
