@@ -23,6 +23,7 @@ impl Case {
         let queues = (self.entrants.len() + 1) * 2 * (32 + self.cell.payload);
         let script = match self.cell.family {
             Family::Cliffs => 12 * 32,
+            Family::Burst => 512,
             Family::Pauses => 4 * 32,
             _ => 64,
         };

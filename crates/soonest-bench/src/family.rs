@@ -27,6 +27,16 @@ pub enum Family {
     Bulk,
     /// Events that are mostly cancelled or moved.
     Agenda,
+    /// Timeouts that each packet moves later.
+    KeepAlive,
+    /// What an agenda costs over its queue, when nothing is cancelled.
+    AgendaHold,
+    /// Timeouts in a tokio program.
+    DelayQueue,
+    /// The slowest single call of an agenda or a delay queue.
+    TimeoutPauses,
+    /// The most that an agenda or a delay queue allocates.
+    TimeoutMemory,
     /// The simulator's loop.
     Simulator,
     /// One queue, several threads.
@@ -35,6 +45,8 @@ pub enum Family {
     Timer,
     /// How late alarms fire.
     Lateness,
+    /// How late the latest alarms of a dense burst fire.
+    Burst,
     /// The most that a queue allocates.
     Memory,
     /// The slowest single add or remove.
@@ -59,11 +71,13 @@ impl Family {
         match self {
             Self::Bulk => "ns for a call",
             Self::Agenda => "ns for a cancel and an add, a move, or a remove and an add",
+            Self::KeepAlive => "ns for a packet",
+            Self::DelayQueue => "ns for a reset, or for an insert and a removal",
             Self::Simulator => "ns for an event",
             Self::Timer => "ns for an add and a cancel",
-            Self::Lateness => "µs late",
-            Self::Memory => "bytes for an event",
-            Self::Pauses => "µs for the slowest call",
+            Self::Lateness | Self::Burst => "µs late",
+            Self::Memory | Self::TimeoutMemory => "bytes for an event",
+            Self::Pauses | Self::TimeoutPauses => "µs for the slowest call",
             _ => "ns for a remove and an add",
         }
     }
@@ -76,13 +90,14 @@ impl Family {
             }
             Self::Cliffs | Self::SmallQueues | Self::Bulk => &[Rival::Named("BinaryHeap")],
             Self::Threads => &[Rival::AnyPeer, Rival::Named("crossbeam-skiplist")],
+            Self::KeepAlive => &[Rival::Named("nexus-timer"), Rival::AnyPeer],
             _ => &[Rival::AnyPeer],
         }
     }
 
     /// Whether its samples are the nanoseconds that an operation takes on average.
     pub fn is_per_operation(self) -> bool {
-        !matches!(self, Self::Lateness | Self::Memory | Self::Pauses)
+        self.unit().starts_with("ns")
     }
 
     /// Whether its workloads are recordings, each of which has one size of its own.
@@ -90,8 +105,11 @@ impl Family {
         matches!(self, Self::Traces | Self::Excerpts)
     }
 
-    /// Whether one lap gives what any number would.
+    /// Whether one lap is enough: any number would give the same, or it has a million samples.
     pub(crate) fn is_repeatable(self) -> bool {
-        matches!(self, Self::Memory | Self::Pauses)
+        matches!(
+            self,
+            Self::Memory | Self::Pauses | Self::TimeoutMemory | Self::TimeoutPauses | Self::Burst
+        )
     }
 }

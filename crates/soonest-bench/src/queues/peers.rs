@@ -140,6 +140,11 @@ impl<P: Payload> BinaryPeer<P> {
     pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
+
+    #[inline]
+    pub(crate) fn first(&self) -> Option<(u64, Id)> {
+        self.0.peek().map(Ranked::event)
+    }
 }
 
 impl<P: Payload> Clone for BinaryPeer<P> {

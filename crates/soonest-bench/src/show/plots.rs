@@ -34,7 +34,18 @@ const COLOURS: [RGBColor; 13] = [
 ];
 
 pub(super) fn is_plotted(family: Family) -> bool {
-    !matches!(family, Family::Simulator | Family::Timer | Family::Lateness | Family::Pauses)
+    !matches!(
+        family,
+        Family::Simulator
+            | Family::Timer
+            | Family::Lateness
+            | Family::Pauses
+            | Family::AgendaHold
+            | Family::DelayQueue
+            | Family::TimeoutPauses
+            | Family::TimeoutMemory
+            | Family::Burst
+    )
 }
 
 /// The name of each plot's file, and its text.

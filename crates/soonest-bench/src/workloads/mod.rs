@@ -1,10 +1,13 @@
 //! The list of workloads. [`workloads`] is the one place to add something.
 
+mod agenda_limits;
 mod bulk;
 mod cliffs;
+mod delay_queue;
 mod delays;
 mod excerpts;
 mod hold;
+mod keep_alive;
 mod memory;
 mod paths;
 mod pauses;
@@ -12,6 +15,7 @@ mod script;
 mod simulator;
 mod small_queues;
 mod steady;
+mod stopwatch;
 mod threads;
 mod timeouts;
 mod timer;
@@ -25,6 +29,8 @@ use rand::SeedableRng;
 use rustc_hash::FxBuildHasher;
 use soonest::trace::Trace;
 
+use self::agenda_limits::Pattern;
+use self::delay_queue::Job;
 use self::delays::Shape;
 use self::hold::Model;
 use self::script::Script;
@@ -91,6 +97,30 @@ pub fn workloads() -> Vec<Workload> {
             .small());
     }
     add(Workload::new(Agenda, "timeouts", LARGER_SIZES, timeouts::entrants).small());
+    add(Workload::new(KeepAlive, "renewals", LARGER_SIZES, keep_alive::entrants).small());
+    add(Workload::new(AgendaHold, "agenda-exponential", SIZES, simulator::agenda_entrants).small());
+    for (name, pattern) in
+        [("pause-timeouts", Pattern::Timeouts), ("pause-stale-run", Pattern::StaleRun)]
+    {
+        let entrants = move |setup| agenda_limits::pauses(setup, pattern);
+        add(Workload::new(TimeoutPauses, name, &[1_000_000], entrants).small());
+    }
+    for (name, pattern) in
+        [("memory-timeouts", Pattern::Timeouts), ("memory-keep-alive", Pattern::KeepAlive)]
+    {
+        let entrants = move |setup| agenda_limits::memory(setup, pattern);
+        add(Workload::new(TimeoutMemory, name, &[100_000], entrants).small());
+    }
+    for (family, name, sizes, job) in [
+        (DelayQueue, "delay-reset", &[1_000, 1_000_000][..], Job::Reset),
+        (DelayQueue, "delay-replace", &[1_000, 1_000_000], Job::Replace),
+        (DelayQueue, "delay-expire", &[1_000, 1_000_000], Job::Expire),
+        (TimeoutPauses, "pause-delay-queue", &[1_000_000], Job::Pause),
+        (TimeoutMemory, "memory-delay-queue", &[100_000, 1_000_000], Job::Memory),
+    ] {
+        add(Workload::new(family, name, sizes, move |setup| delay_queue::entrants(setup, job))
+            .small());
+    }
     add(Workload::new(Simulator, "event-loop", SIZES, simulator::entrants).small());
     for threads in (0..).map(|power| 1 << power).take_while(|&threads| threads <= cores()) {
         let hold = move |setup| threads::entrants(setup, threads, threads::Roles::Hold);
@@ -106,6 +136,7 @@ pub fn workloads() -> Vec<Workload> {
         add(Workload::new(Lateness, name, &[500], move |setup| timer::lateness(setup, quantile))
             .small());
     }
+    add(Workload::new(Burst, "lateness-burst", &[1_000_000], timer::burst).small());
     add(Workload::new(Memory, "peak-memory", MEMORY_SIZES, memory::entrants).small());
     for each in SMALL_QUEUE_SIZES {
         let entrants = move |setup| small_queues::entrants(setup, each, Measure::Memory);

@@ -1,7 +1,6 @@
 //! The slowest single add or remove, on several shapes of queue.
 //!
-//! The system can interrupt any call for milliseconds, but seldom the same call twice. So a script
-//! runs several times, each call counts at its quickest, and the largest of those is the figure.
+//! Each call counts at its quickest of several runs, as with a [stopwatch](super::stopwatch).
 
 use std::time::Instant;
 
@@ -10,12 +9,12 @@ use rand::RngExt;
 
 use super::delays::{Shape, tick_scale};
 use super::script::{Op, Pattern, Script, Writer};
+use super::stopwatch::RUNS;
 use super::{Rng, Setup, cliffs};
 use crate::checksum::Checksum;
 use crate::queues::{BenchQueue, Id, Job, main_entrants};
 use crate::{Contender, Entrant, Kind};
 
-const RUNS: usize = 3;
 /// A hold gives each event a turn, and takes at least this many steps.
 const FEWEST_STEPS: usize = 4096;
 

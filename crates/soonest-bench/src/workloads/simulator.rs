@@ -1,9 +1,10 @@
-//! Exponential hold through the simulator, and through a loop that checks nothing.
+//! What each layer costs on exponential hold: the agenda over its queue, and the simulator over a
+//! loop that checks nothing.
 
 use std::rc::Rc;
 
-use soonest::Agenda;
 use soonest::sim::{SimEvent, Simulator};
+use soonest::{Agenda, Queue};
 
 use super::Setup;
 use super::delays::Shape;
@@ -11,13 +12,21 @@ use super::hold::{Draws, Model};
 use super::steady::{BATCH, Lazy, Runner};
 use crate::Kind::{Exact, Ours};
 use crate::checksum::Checksum;
-use crate::queues::Id;
+use crate::queues::{Id, Job as _};
 use crate::{Contender, Entrant};
 
 #[derive(Debug)]
 struct Job(Id);
 
 impl SimEvent for Job {}
+
+pub(super) fn agenda_entrants(setup: Setup) -> Vec<Entrant> {
+    let hold = Model::of(Shape::Exponential).at(setup);
+    vec![
+        hold.enter::<Agenda<Id>>(Contender::new("Agenda", Ours)),
+        hold.enter::<Queue<Id>>(Contender::new("bare-queue", Exact)),
+    ]
+}
 
 pub(super) fn entrants(setup: Setup) -> Vec<Entrant> {
     let hold = Model::of(Shape::Exponential).at(setup);

@@ -7,11 +7,12 @@ use priority_queue::PriorityQueue;
 use rand::RngExt;
 use rustc_hash::FxBuildHasher;
 use slab::Slab;
-use soonest::{Agenda, Handle, Priority};
+use soonest::agenda::{self, Ticket};
+use soonest::{Agenda, EventQueue, Handle, Priority};
 
-use super::Setup;
 use super::delays::{Table, tick_scale};
 use super::steady::{BATCH, Runner, Verifier};
+use super::{Rng, Setup};
 use crate::Kind::{Exact, Ours};
 use crate::checksum::Checksum;
 use crate::queues::{BenchQueue, BinaryPeer, BulkQueue, Id, Oracle, Sequence};
@@ -37,46 +38,70 @@ enum Step {
 }
 
 fn runner<Q: Cancelling>(setup: Setup) -> Runner {
-    let mut rng = setup.rng();
-    let scale = tick_scale(setup.size, &mut rng) as u64;
-    let steps = Table::new(|| {
-        let step = match rng.random_range(0..20) {
-            0..2 => Step::Fire,
-            2..11 => Step::Replace,
-            _ => Step::Move,
-        };
-        (step, rng.random_range(0..2 * scale))
-    });
-    let mut queue = Q::default();
-    let mut handles: Vec<_> =
-        (0..setup.size as Id).map(|id| queue.set(rng.random_range(0..scale), id)).collect();
-    let (mut now, mut done) = (0, 0);
+    let (mut connections, mut done) = (Connections::<Q>::new(setup), 0);
+    (0..setup.size).for_each(|_| connections.open());
     Box::new(move || {
         let mut sum = Checksum::default();
-        for (step, delay) in (done..done + BATCH).map(|step| steps.get(step)) {
-            // A table would only ever pick a few thousand of the connections.
-            let mut id = rng.random_range(0..handles.len() as Id);
-            let handle = handles[id as usize];
-            handles[id as usize] = match step {
-                Step::Fire => {
-                    (now, id) = queue.fire();
-                    sum.note(now, id);
-                    handles[id as usize] = queue.set(now + delay, id);
-                    continue;
-                }
-                Step::Replace => {
-                    queue.cancel(handle);
-                    queue.set(now + delay, id)
-                }
-                Step::Move => queue.reschedule(handle, now + delay, id),
-            };
-        }
+        (done..done + BATCH).for_each(|number| connections.step(number, &mut sum));
         done += BATCH;
         sum
     })
 }
 
-trait Cancelling: Default + 'static {
+pub(super) struct Connections<Q: Cancelling> {
+    pub(super) queue: Q,
+    handles: Vec<Q::Handle>,
+    steps: Table<(Step, u64)>,
+    scale: u64,
+    now: u64,
+    rng: Rng,
+}
+
+impl<Q: Cancelling> Connections<Q> {
+    pub(super) fn new(setup: Setup) -> Self {
+        let mut rng = setup.rng();
+        let scale = tick_scale(setup.size, &mut rng) as u64;
+        let steps = Table::new(|| {
+            let step = match rng.random_range(0..20) {
+                0..2 => Step::Fire,
+                2..11 => Step::Replace,
+                _ => Step::Move,
+            };
+            (step, rng.random_range(0..2 * scale))
+        });
+        let handles = Vec::with_capacity(setup.size);
+        Self { queue: Q::default(), handles, steps, scale, now: 0, rng }
+    }
+
+    pub(super) fn open(&mut self) {
+        let time = self.rng.random_range(0..self.scale);
+        self.handles.push(self.queue.set(time, self.handles.len() as Id));
+    }
+
+    #[inline(always)]
+    pub(super) fn step(&mut self, number: usize, sum: &mut Checksum) {
+        let Self { queue, handles, now, .. } = self;
+        let (step, delay) = self.steps.get(number);
+        // A table would only ever pick a few thousand of the connections.
+        let mut id = self.rng.random_range(0..handles.len() as Id);
+        let handle = handles[id as usize];
+        handles[id as usize] = match step {
+            Step::Fire => {
+                (*now, id) = queue.fire();
+                sum.note(*now, id);
+                handles[id as usize] = queue.set(*now + delay, id);
+                return;
+            }
+            Step::Replace => {
+                queue.cancel(handle);
+                queue.set(*now + delay, id)
+            }
+            Step::Move => queue.reschedule(handle, *now + delay, id),
+        };
+    }
+}
+
+pub(super) trait Cancelling: Default + 'static {
     type Handle: Copy;
 
     fn set(&mut self, time: u64, id: Id) -> Self::Handle;
@@ -85,19 +110,44 @@ trait Cancelling: Default + 'static {
 
     fn fire(&mut self) -> (u64, Id);
 
-    #[inline]
+    #[inline(always)]
     fn reschedule(&mut self, handle: Self::Handle, time: u64, id: Id) -> Self::Handle {
         self.cancel(handle);
         self.set(time, id)
     }
 }
 
+/// What the workloads with a clock, and those that measure memory, need too.
+pub(super) trait Expiring: Cancelling {
+    fn is_due(&mut self, now: u64) -> bool;
+
+    fn allocated(&self) -> usize;
+}
+
 const PENDING: &str = "each connection has a timeout";
 
-impl Cancelling for Agenda<Id> {
+pub(super) trait Backend:
+    EventQueue<Payload = Ticket, Time = u64> + Default + 'static
+{
+}
+
+impl<Q: EventQueue<Payload = Ticket, Time = u64> + Default + 'static> Backend for Q {}
+
+impl<Q: Backend> Expiring for agenda::Agenda<Id, Q> {
+    #[inline]
+    fn is_due(&mut self, now: u64) -> bool {
+        self.first_time().is_some_and(|first| first <= now)
+    }
+
+    fn allocated(&self) -> usize {
+        self.allocated_bytes()
+    }
+}
+
+impl<Q: Backend> Cancelling for agenda::Agenda<Id, Q> {
     type Handle = Handle;
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, time: u64, id: Id) -> Handle {
         self.add(time, id)
     }
@@ -112,7 +162,7 @@ impl Cancelling for Agenda<Id> {
         self.remove_first().map(|event| (event.time, event.payload)).expect(PENDING)
     }
 
-    #[inline]
+    #[inline(always)]
     fn reschedule(&mut self, handle: Handle, time: u64, _: Id) -> Handle {
         self.reschedule(handle, time);
         handle
@@ -126,7 +176,7 @@ struct Indexed(PriorityQueue<Id, Reverse<u128>, FxBuildHasher>, Sequence);
 impl Cancelling for Indexed {
     type Handle = Id;
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, time: u64, id: Id) -> Id {
         self.0.push(id, Reverse(self.1.pack(time, Priority::MAX)));
         id
@@ -159,7 +209,7 @@ struct Lazy<Q> {
 impl<Q: BenchQueue<Payload = Id> + Default> Cancelling for Lazy<Q> {
     type Handle = Id;
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, time: u64, id: Id) -> Id {
         let slot = self.slots.insert(Some(id)) as Id;
         self.queue.push(time, Priority::MAX, slot);
@@ -182,17 +232,38 @@ impl<Q: BenchQueue<Payload = Id> + Default> Cancelling for Lazy<Q> {
     }
 }
 
-/// The same, and the cancelled are swept out once they outnumber the live, as ours are.
+/// The same, and the cancelled are swept out once they outnumber the live.
 #[derive(Default)]
-struct Swept {
+pub(super) struct Swept {
     lazy: Lazy<BinaryPeer<Id>>,
     live: usize,
+}
+
+impl Expiring for Swept {
+    #[inline]
+    fn is_due(&mut self, now: u64) -> bool {
+        let Lazy { queue, slots } = &mut self.lazy;
+        while let Some((_, slot)) = queue.first().filter(|&(time, _)| time <= now) {
+            if slots[slot as usize].is_some() {
+                return true;
+            }
+            queue.pop();
+            slots.remove(slot as usize);
+        }
+        false
+    }
+
+    /// A slab's entry is at least as large as the `usize` that links it while it is vacant.
+    fn allocated(&self) -> usize {
+        let Lazy { queue, slots } = &self.lazy;
+        queue.allocated().unwrap_or(0) + slots.capacity() * size_of::<Result<Option<Id>, usize>>()
+    }
 }
 
 impl Cancelling for Swept {
     type Handle = Id;
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, time: u64, id: Id) -> Id {
         self.live += 1;
         self.lazy.set(time, id)

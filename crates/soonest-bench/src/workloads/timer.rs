@@ -59,19 +59,47 @@ fn churn<T: Timer>(contender: Contender, setup: Setup) -> Entrant {
 }
 
 /// A quantile of how late `size` alarms fire, which are half a millisecond apart on average.
-pub(super) fn lateness(setup: Setup, quantile: f64) -> Vec<Entrant> {
-    let enter = |contender, measure: fn(Setup) -> Result<Vec<Duration>>| {
-        Entrant::new(contender, move || {
-            let mut late = measure(setup)?;
-            late.sort_unstable();
-            Ok(late[(quantile * late.len() as f64) as usize].as_secs_f64() * 1e6)
-        })
-    };
+pub(super) fn lateness(setup: Setup, share: f64) -> Vec<Entrant> {
     vec![
-        enter(OURS, how_late::<TimerQueue>),
-        enter(TOKIO, how_late::<Runtime>),
-        enter(TIMER, how_late::<timer::Timer>),
+        late(OURS, share, move || how_late::<TimerQueue>(setup)),
+        late(TOKIO, share, move || how_late::<Runtime>(setup)),
+        late(TIMER, share, move || how_late::<timer::Timer>(setup)),
     ]
+}
+
+/// The 99.9th percentile of how late `size` alarms fire, which come at half a million a second. Each
+/// action captures its due time and a sender.
+pub(super) fn burst(setup: Setup) -> Vec<Entrant> {
+    vec![
+        late(OURS, 0.999, move || how_late_in_a_burst::<TimerQueue>(setup)),
+        late(TOKIO, 0.999, move || how_late_in_a_burst::<Runtime>(setup)),
+    ]
+}
+
+/// Enters a contender, whose sample is the microseconds that this share of its alarms stay within.
+fn late(
+    contender: Contender,
+    share: f64,
+    measure: impl Fn() -> Result<Vec<Duration>> + 'static,
+) -> Entrant {
+    Entrant::new(contender, move || {
+        let mut late = measure()?;
+        let index = (share * late.len() as f64) as usize;
+        Ok(late.select_nth_unstable(index).1.as_secs_f64() * 1e6)
+    })
+}
+
+fn how_late_in_a_burst<T: Timer>(setup: Setup) -> Result<Vec<Duration>> {
+    let (timer, mut rng, (sender, fired)) =
+        (T::start(), setup.rng(), mpsc::sync_channel(setup.size));
+    let span = Duration::from_micros(2 * setup.size as u64);
+    // Setting them all takes well under half of that.
+    let start = Instant::now() + Duration::from_millis(20) + span / 2;
+    for _ in 0..setup.size {
+        let (due, sender) = (start + span.mul_f64(rng.random()), sender.clone());
+        timer.call_at(due, move || _ = sender.send(Instant::now().checked_duration_since(due)));
+    }
+    collect::<T>(&fired, setup.size, start + span)
 }
 
 fn how_late<T: Timer>(setup: Setup) -> Result<Vec<Duration>> {
@@ -82,10 +110,19 @@ fn how_late<T: Timer>(setup: Setup) -> Result<Vec<Duration>> {
         let sender = sender.clone();
         timer.call_at(due, move || _ = sender.send(Instant::now().checked_duration_since(due)));
     }
+    collect::<T>(&fired, setup.size, due)
+}
+
+/// How late each alarm was, of which the last is due at `end`.
+fn collect<T: Timer>(
+    fired: &mpsc::Receiver<Option<Duration>>,
+    count: usize,
+    end: Instant,
+) -> Result<Vec<Duration>> {
     // To wait on the channel would have each action wake this thread.
-    std::thread::sleep(due - Instant::now());
+    std::thread::sleep(end - Instant::now());
     let excuse = T::ON_WALL_CLOCK.then_some(Duration::ZERO);
-    let late: Option<_> = fired.iter().take(setup.size).map(|late| late.or(excuse)).collect();
+    let late: Option<_> = fired.iter().take(count).map(|late| late.or(excuse)).collect();
     late.ok_or_else(|| anyhow::anyhow!("an alarm fired early"))
 }
 
