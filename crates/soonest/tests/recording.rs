@@ -52,7 +52,7 @@ fn a_recorder_under_an_agenda_writes_a_trace_that_replays_after_many_cancels_and
     let mut file = Vec::new();
     let mut agenda = soonest::agenda::Agenda::with_queue(Recorder::new(Queue::new(), &mut file));
     let handles: Vec<_> = (0..3000_u64).map(|time| agenda.add(time, ())).collect();
-    for (turn, &handle) in (0..).zip(&handles).rev() {
+    for (turn, &handle) in (0..).zip(handles.iter().rev()) {
         match turn % 3 {
             0 => assert!(agenda.cancel(handle).is_some()),
             _ => assert!(agenda.reschedule(handle, 3000 + turn / 10)),
