@@ -26,7 +26,7 @@ use crate::digit::{Digit, SAMPLE, Sample, Wishes};
 use crate::pace::Pace;
 use crate::ties;
 use crate::tuning::{
-    AIM_SLACK, BLOCK_MAX, BLOCK_MIN, BUCKET_BYTES, LINEAR_SEARCH_MAX, SMALL_AGAIN,
+    AIM_SLACK, BLOCK_MAX, BLOCK_MIN, BUCKET_BYTES, LINEAR_SEARCH_MAX, SMALL_AGAIN, SWEEP_MAX,
 };
 
 #[derive(Clone)]
@@ -295,29 +295,73 @@ impl<T> Bands<T> {
             self.split(place, false);
         }
         let mut verdicts = Vec::new();
-        for chain in self
-            .bands
-            .iter_mut()
-            .flat_map(|band| &mut band.buckets)
-            .filter(|chain| !chain.is_empty())
-        {
-            let are_ties = chain.is_marked_as_ties();
-            verdicts.clear();
-            chain.blocks().for_each(|entries| verdicts.extend(entries.iter().map(&mut keep)));
-            // An index chooses where each entry goes, since a branch would be mispredicted.
-            let (mut parts, mut verdicts) = ([const { Chain::new() }; 2], verdicts.iter());
-            mem::take(chain).drain(&mut self.pool, |entry, pool| {
-                parts[usize::from(verdicts.next() == Some(&true))].push(entry, pool);
-            });
-            let [rejected, kept] = parts;
-            *chain = kept;
-            if are_ties {
-                chain.mark_as_ties();
+        for band in 0..self.bands.len() {
+            for bucket in 0..self.bands[band].buckets.len() {
+                self.retain_in(Place { band, bucket }, &mut verdicts, &mut keep);
             }
-            self.len -= rejected.len();
-            if !mem::needs_drop::<T>() {
-                rejected.drain(&mut self.pool, |_, _| ());
+        }
+    }
+
+    /// Does the same for the few buckets that come after the first `cursor`, the latest first.
+    pub(crate) fn sweep(&mut self, cursor: &mut usize, mut keep: impl FnMut(&Entry<T>) -> bool) {
+        let (mut work, mut verdicts) = (0, Vec::new());
+        let Some(mut place) = self.nth_place(*cursor).or_else(|| {
+            *cursor = 0;
+            self.nth_place(0)
+        }) else {
+            return;
+        };
+        while let Some(chain) = self.bands[place.band].buckets.get_mut(place.bucket) {
+            let is_long = chain.len() > SWEEP_MAX;
+            if work > 0 && work + chain.len() > SWEEP_MAX {
+                return;
             }
+            if (is_long || chain.is_marked_as_ties()) && !ties::check(chain) {
+                // That is work enough for one call. The next finds the parts.
+                return self.split(place, false);
+            }
+            work += chain.len() + 1;
+            self.retain_in(place, &mut verdicts, &mut keep);
+            place.bucket += 1;
+            *cursor += 1;
+        }
+    }
+
+    fn nth_place(&self, mut bucket: usize) -> Option<Place> {
+        self.bands.iter().enumerate().find_map(|(band, Band { buckets, .. })| {
+            let place = (bucket < buckets.len()).then_some(Place { band, bucket });
+            bucket = bucket.saturating_sub(buckets.len());
+            place
+        })
+    }
+
+    /// If the bucket is marked as ties, that must hold for all of it.
+    fn retain_in(
+        &mut self,
+        place: Place,
+        verdicts: &mut Vec<bool>,
+        keep: &mut impl FnMut(&Entry<T>) -> bool,
+    ) {
+        let chain = &mut self.bands[place.band].buckets[place.bucket];
+        if chain.is_empty() {
+            return;
+        }
+        let are_ties = chain.is_marked_as_ties();
+        verdicts.clear();
+        chain.blocks().for_each(|entries| verdicts.extend(entries.iter().map(&mut *keep)));
+        // An index chooses where each entry goes, since a branch would be mispredicted.
+        let (mut parts, mut verdicts) = ([const { Chain::new() }; 2], verdicts.iter());
+        mem::take(chain).drain(&mut self.pool, |entry, pool| {
+            parts[usize::from(verdicts.next() == Some(&true))].push(entry, pool);
+        });
+        let [rejected, kept] = parts;
+        *chain = kept;
+        if are_ties {
+            chain.mark_as_ties();
+        }
+        self.len -= rejected.len();
+        if !mem::needs_drop::<T>() {
+            rejected.drain(&mut self.pool, |_, _| ());
         }
     }
 

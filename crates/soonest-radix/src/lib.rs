@@ -153,6 +153,11 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
         self.radix.retain(|entry| keep(entry.as_event()));
     }
 
+    /// Looks at some thousands of events, or at all those of one time and priority.
+    fn sweep(&mut self, cursor: &mut usize, mut keep: impl FnMut(Event<&T, K>) -> bool) {
+        self.radix.sweep(cursor, |entry| keep(entry.as_event()));
+    }
+
     /// Gives back the memory that the present events do not need. O(n).
     fn shrink_to_fit(&mut self) {
         self.radix.shrink_to_fit();

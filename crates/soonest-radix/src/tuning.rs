@@ -34,6 +34,10 @@ pub(crate) const BLOCK_MAX: usize = threshold!(128, [1, 16, 5]);
 /// A bucket that grows to this many bytes is split at once, which takes about 150 µs.
 pub(crate) const BUCKET_BYTES: usize = threshold!(512 << 10, [32, 4096, 320]);
 
+/// The most entries that one sweep looks at, unless they are all ties. For an agenda of a million
+/// that takes about 60 µs.
+pub(crate) const SWEEP_MAX: usize = threshold!(8192, [4, 1024, 13]);
+
 /// The most buckets in a band, whose table then takes 64 KiB.
 pub(crate) const BAND_MAX: usize = threshold!(4096, [4, 512, 6]);
 

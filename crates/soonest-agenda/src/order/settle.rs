@@ -19,8 +19,8 @@ const MIN_SWEEP: usize = threshold!(32, [2, 4, 9]);
 /// Fewer slots than this stay in the cache, and prefetching them costs time.
 const CACHED_SLOTS: u32 = threshold!(16_384, [4, 2048, 50]);
 
-/// The most slots that are prefetched in one go.
-const PREFETCH_BATCH: usize = 32;
+/// So many slots are prefetched in one go, when no more than so many are left of the last lot.
+const PREFETCH_BATCH: usize = 16;
 
 impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     /// Restores the invariant after one event was filed, cancelled or removed.
@@ -156,18 +156,17 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     #[inline(always)]
     pub(super) fn look_ahead<T>(&mut self, slots: &Slots<T>) {
         if slots.end() >= CACHED_SLOTS {
-            if self.prefetched <= 1 {
+            self.prefetched = self.prefetched.saturating_sub(1);
+            if self.prefetched < PREFETCH_BATCH {
                 self.prefetch(slots);
-            } else {
-                self.prefetched -= 1;
             }
         }
     }
 
     #[inline(never)]
     fn prefetch<T>(&mut self, slots: &Slots<T>) {
-        self.prefetched = 0;
-        for slot in self.queue.upcoming().take(PREFETCH_BATCH).map(|next| next.payload.slot()) {
+        let upcoming = self.queue.upcoming().skip(self.prefetched).take(PREFETCH_BATCH);
+        for slot in upcoming.map(|next| next.payload.slot()) {
             slots.prefetch(slot);
             prefetch(&self.marks[slot]);
             self.prefetched += 1;
