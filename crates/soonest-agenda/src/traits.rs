@@ -27,12 +27,12 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> EventQueue for Ag
         self.max_priority()
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_add(&mut self, event: Event<T, Q::Time>) -> Result<(), AddError<T, Q::Time>> {
         self.try_add(event).map(drop)
     }
 
-    #[inline]
+    #[inline(always)]
     fn remove_first(&mut self) -> Option<Event<T, Q::Time>> {
         self.remove_first()
     }

@@ -312,11 +312,10 @@ impl<T> Bands<T> {
             return;
         };
         while let Some(chain) = self.bands[place.band].buckets.get_mut(place.bucket) {
-            let is_long = chain.len() > SWEEP_MAX;
             if work > 0 && work + chain.len() > SWEEP_MAX {
                 return;
             }
-            if (is_long || chain.is_marked_as_ties()) && !ties::check(chain) {
+            if chain.is_marked_as_ties() && !ties::check(chain) {
                 // That is work enough for one call. The next finds the parts.
                 return self.split(place, false);
             }

@@ -153,7 +153,7 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
         self.radix.retain(|entry| keep(entry.as_event()));
     }
 
-    /// Looks at some thousands of events, or at all those of one time and priority.
+    /// Looks at up to some tens of thousands of events, or at all those of one time and priority.
     fn sweep(&mut self, cursor: &mut usize, mut keep: impl FnMut(Event<&T, K>) -> bool) {
         self.radix.sweep(cursor, |entry| keep(entry.as_event()));
     }

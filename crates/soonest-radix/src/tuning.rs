@@ -34,8 +34,8 @@ pub(crate) const BLOCK_MAX: usize = threshold!(128, [1, 16, 5]);
 /// A bucket that grows to this many bytes is split at once, which takes about 150 µs.
 pub(crate) const BUCKET_BYTES: usize = threshold!(512 << 10, [32, 4096, 320]);
 
-/// The most entries that one sweep looks at, unless they are all ties. For an agenda of a million
-/// that takes about 60 µs.
+/// A sweep looks at one bucket, or at several that hold up to this many entries. To split longer
+/// buckets first made so many bands that an agenda of a million was half as fast.
 pub(crate) const SWEEP_MAX: usize = threshold!(8192, [4, 1024, 13]);
 
 /// The most buckets in a band, whose table then takes 64 KiB.

@@ -42,7 +42,7 @@ fn sweeps_go_round_the_queue_a_part_at_a_time_and_keep_the_order() {
             seen += 1;
             is_kept(event.payload)
         });
-        assert!(seen < 10_000);
+        assert!(seen < 40_000);
         queue.check_invariants();
     }
     assert!(queue.len() < expected.len() + 5000, "{} events are left", queue.len());
