@@ -101,7 +101,7 @@ impl List {
     fn search(&self, place: Place) -> (usize, usize) {
         // Without branches, since each comparison of a binary search is a toss-up.
         let is_before =
-            |other: &Place| (other.rank() | u128::from(other.seq < place.seq) ^ 1) <= place.rank();
+            |other: &Place| other.rank() < place.rank() | u128::from(other.seq < place.seq);
         let index = self.chunks.partition_point(|chunk| chunk.back().is_some_and(is_before));
         (index, self.chunks[index].partition_point(is_before))
     }

@@ -5,11 +5,14 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use soonest_agenda::{AddError, Agenda, Event, EventQueue, Handle, Ticket};
+use soonest_agenda::{AddError, Agenda, Event, EventQueue, Handle, Refusal, Ticket};
 use soonest_heap::HeapQueue;
 use soonest_radix::RadixQueue;
 
-/// A queue that counts the tickets that it adds, removes or shows to a test.
+const LATEST: u64 = 1 << 40;
+const LOWEST: u32 = 9;
+
+/// A queue with narrow limits, which counts the tickets that it adds, removes or shows to a test.
 #[derive(Default)]
 struct Counted<Q> {
     queue: Q,
@@ -22,6 +25,14 @@ impl<Q: EventQueue<Payload = Ticket, Time = u64>> EventQueue for Counted<Q> {
 
     fn len(&self) -> usize {
         self.queue.len()
+    }
+
+    fn max_time(&self) -> u64 {
+        LATEST
+    }
+
+    fn max_priority(&self) -> u32 {
+        LOWEST
     }
 
     fn try_add(&mut self, event: Event<Ticket>) -> Result<(), AddError<Ticket>> {
@@ -106,7 +117,10 @@ impl<Q: EventQueue<Payload = Ticket, Time = u64> + Default> Crowd<Q> {
     }
 
     fn compare(&mut self) {
-        let first = self.order.first_key_value().map(|(&(time, _), id)| Event::new(time, id));
+        let first = self
+            .order
+            .first_key_value()
+            .map(|(&(time, _), id)| Event::with_priority(time, LOWEST, id));
         assert_eq!(self.agenda.peek(), first);
         self.most_work = self.most_work.max(self.agenda.queue().work.take());
         self.most_tickets = self.most_tickets.max(self.agenda.queue().len());
@@ -198,6 +212,18 @@ fn tombstones_are_swept_a_part_at_a_time() {
     for tickets in [on_heap.most_tickets, on_radix.most_tickets] {
         assert!(tickets < 3 * SIZE, "{tickets} tickets");
     }
+}
+
+#[test]
+fn a_move_that_the_queue_would_not_see_yet_is_still_held_to_its_limits() {
+    let mut crowd: OnHeap = filled();
+    (1..100).for_each(|id| crowd.set(id, LATEST));
+    let mut refusal = |time, priority| {
+        crowd.agenda.try_reschedule(crowd.events[&50].0, time, priority).unwrap_err().reason
+    };
+    assert_eq!(refusal(LATEST + 1, None), Refusal::TimeTooLate { max: LATEST });
+    assert_eq!(refusal(0, Some(LOWEST + 1)), Refusal::PriorityTooLarge { max: LOWEST });
+    crowd.drain();
 }
 
 #[test]
