@@ -35,7 +35,9 @@ async fn serve(listener: TcpListener) -> io::Result<()> {
                 let (key, reporter) = (timeouts.insert(lease, IDLE), reporter.clone());
                 tokio::spawn(async move {
                     tokio::select! {
-                        _ = echo(stream, key, &reporter) => _ = reporter.send(Report::Closed(key)).await,
+                        _ = echo(stream, key, &reporter) => {
+                            _ = reporter.send(Report::Closed(key)).await;
+                        }
                         _ = revoked => {}
                     }
                 });

@@ -62,6 +62,6 @@ fn a_recorder_under_an_agenda_writes_a_trace_that_replays_after_many_cancels_and
     drop(agenda);
 
     let trace = Trace::read("recorded", &file[..]).unwrap();
-    assert!(trace.removes() as usize >= fired, "each event that fired has its row");
+    assert!(trace.removes() >= fired, "each event that fired has its row");
     trace.replay(&mut Queue::<u32>::new()).unwrap();
 }
