@@ -35,6 +35,10 @@ pub(crate) const BLOCK_MAX: usize = threshold!(128, [1, 16, 5]);
 /// limit makes more bands to search: with 7,000, hold at a million events was twice as slow.
 pub(crate) const BUCKET_MAX: usize = threshold!(32_768, [2, 256, 20]);
 
+/// A sweep looks at one bucket, or at several that hold up to this many entries. To split longer
+/// buckets first made so many bands that an agenda of a million was half as fast.
+pub(crate) const SWEEP_MAX: usize = threshold!(8192, [4, 1024, 13]);
+
 /// The most buckets in a band, whose table then takes 64 KiB.
 pub(crate) const BAND_MAX: usize = threshold!(4096, [4, 512, 6]);
 
