@@ -11,8 +11,11 @@
 //! entries of equal rank are in the order of adding.** An add goes to the end of the last bucket that
 //! may have its rank.
 //!
-//! No bucket is longer than [`BUCKET_MAX`] unless it is all [ties](crate::ties), and no call
-//! works on more than a bucket or two. That is what bounds the pauses.
+//! No bucket grows past [`BUCKET_MAX`], or [its share](BUCKET_SHARE) of a very long queue, unless it
+//! is all [ties](crate::ties), and no call works on more than a bucket or two. That bounds the pauses.
+
+mod invariants;
+mod retain;
 
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
@@ -27,7 +30,7 @@ use crate::digit::{Digit, SAMPLE, Sample, Wishes};
 use crate::pace::Pace;
 use crate::ties;
 use crate::tuning::{
-    AIM_SLACK, BLOCK_MAX, BLOCK_MIN, BUCKET_MAX, LINEAR_SEARCH_MAX, SMALL_AGAIN, SWEEP_MAX,
+    AIM_SLACK, BLOCK_MAX, BLOCK_MIN, BUCKET_MAX, BUCKET_SHARE, LINEAR_SEARCH_MAX, SMALL_AGAIN,
 };
 
 #[derive(Clone)]
@@ -102,7 +105,7 @@ impl<T> Bands<T> {
     fn push_in_new_block(&mut self, place: Place, key: u64, priority: Priority, payload: T) {
         let (entry, chain) =
             (Entry { key, priority, payload }, &mut self.bands[place.band].buckets[place.bucket]);
-        if self.pool.is_empty() || chain.is_marked_as_ties() || chain.len() >= BUCKET_MAX {
+        if self.pool.is_empty() || needs_check(chain, self.len) {
             return self.push_with_care(place, entry.key, entry.priority, entry.payload);
         }
         chain.push(entry, &mut self.pool);
@@ -132,9 +135,8 @@ impl<T> Bands<T> {
         let (mut first, mut count) = (0, self.bands.len());
         while count > LINEAR_SEARCH_MAX {
             let half = count / 2;
-            // The compiler would turn a comparison into a branch. Ranks end in zeros, so this is exact.
-            let difference = (rank >> 1).wrapping_sub(self.bands[first + half - 1].from >> 1);
-            first += half & (difference.cast_signed() >> 127) as usize;
+            let is_earlier = rank < self.bands[first + half - 1].from;
+            first = select_unpredictable(is_earlier, first + half, first);
             count -= half;
         }
         first + self.bands[first..first + count - 1].iter().filter(|band| rank < band.from).count()
@@ -144,8 +146,9 @@ impl<T> Bands<T> {
     #[inline]
     fn has_outgrown(&mut self, place: Place) -> bool {
         let chain = &mut self.bands[place.band].buckets[place.bucket];
-        let needs_check = chain.is_marked_as_ties() || chain.len() >= BUCKET_MAX;
-        needs_check && chain.is_full() && !(ties::check(chain) && chain.len() < Chain::<T>::MAX_LEN)
+        needs_check(chain, self.len)
+            && chain.is_full()
+            && !(ties::check(chain) && chain.len() < Chain::<T>::MAX_LEN)
     }
 
     /// Blocks have about √n slots, so that the part-filled ones take a like share at any size.
@@ -288,89 +291,6 @@ impl<T> Bands<T> {
         mem::take(&mut self.bands).into_iter().flat_map(|band| band.buckets).rev()
     }
 
-    /// `keep` and the payloads' `Drop` run only while every chain is in place, so they may panic.
-    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Entry<T>) -> bool) {
-        // Entries are about to change blocks, so a mark can be kept only where it holds for all.
-        while let Some(place) = self.find_ties_with_others() {
-            self.split(place, false);
-        }
-        let mut verdicts = Vec::new();
-        for band in 0..self.bands.len() {
-            for bucket in 0..self.bands[band].buckets.len() {
-                self.retain_in(Place { band, bucket }, &mut verdicts, &mut keep);
-            }
-        }
-    }
-
-    /// Does the same for the few buckets that come after the first `cursor`, the latest first.
-    pub(crate) fn sweep(&mut self, cursor: &mut usize, mut keep: impl FnMut(&Entry<T>) -> bool) {
-        let (mut work, mut verdicts) = (0, Vec::new());
-        let Some(mut place) = self.nth_place(*cursor).or_else(|| {
-            *cursor = 0;
-            self.nth_place(0)
-        }) else {
-            return;
-        };
-        while let Some(chain) = self.bands[place.band].buckets.get_mut(place.bucket) {
-            if work > 0 && work + chain.len() > SWEEP_MAX {
-                return;
-            }
-            if chain.is_marked_as_ties() && !ties::check(chain) {
-                // That is work enough for one call. The next finds the parts.
-                return self.split(place, false);
-            }
-            work += chain.len() + 1;
-            self.retain_in(place, &mut verdicts, &mut keep);
-            place.bucket += 1;
-            *cursor += 1;
-        }
-    }
-
-    fn nth_place(&self, mut bucket: usize) -> Option<Place> {
-        self.bands.iter().enumerate().find_map(|(band, Band { buckets, .. })| {
-            let place = (bucket < buckets.len()).then_some(Place { band, bucket });
-            bucket = bucket.saturating_sub(buckets.len());
-            place
-        })
-    }
-
-    /// If the bucket is marked as ties, that must hold for all of it.
-    fn retain_in(
-        &mut self,
-        place: Place,
-        verdicts: &mut Vec<bool>,
-        keep: &mut impl FnMut(&Entry<T>) -> bool,
-    ) {
-        let chain = &mut self.bands[place.band].buckets[place.bucket];
-        if chain.is_empty() {
-            return;
-        }
-        let are_ties = chain.is_marked_as_ties();
-        verdicts.clear();
-        chain.blocks().for_each(|entries| verdicts.extend(entries.iter().map(&mut *keep)));
-        // An index chooses where each entry goes, since a branch would be mispredicted.
-        let (mut parts, mut verdicts) = ([const { Chain::new() }; 2], verdicts.iter());
-        mem::take(chain).drain(&mut self.pool, |entry, pool| {
-            parts[usize::from(verdicts.next() == Some(&true))].push(entry, pool);
-        });
-        let [rejected, kept] = parts;
-        *chain = kept;
-        if are_ties {
-            chain.mark_as_ties();
-        }
-        self.len -= rejected.len();
-        if !mem::needs_drop::<T>() {
-            rejected.drain(&mut self.pool, |_, _| ());
-        }
-    }
-
-    fn find_ties_with_others(&mut self) -> Option<Place> {
-        self.bands.iter_mut().enumerate().find_map(|(band, Band { buckets, .. })| {
-            let is_mixed = |chain: &mut Chain<T>| chain.is_marked_as_ties() && !ties::check(chain);
-            Some(Place { band, bucket: buckets.iter_mut().position(is_mixed)? })
-        })
-    }
-
     /// Makes room for `additional` entries, and for some part-filled blocks.
     pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
         self.note_peak(self.len + additional);
@@ -382,46 +302,12 @@ impl<T> Bands<T> {
             + self.bands.iter().map(Band::allocated_bytes).sum::<usize>()
             + self.pool.allocated_bytes()
     }
+}
 
-    /// `limit` is the least rank that may be added.
-    pub(crate) fn check_invariants(&self, limit: Rank) {
-        assert_eq!(self.buckets().map(|chain| chain.iter().count()).sum::<usize>(), self.len);
-        assert!(
-            self.bands.iter().rev().is_sorted_by_key(|band| band.from),
-            "the bands are in order"
-        );
-        let mut latest = limit;
-        for (band, buckets) in self.bands.iter().map(|band| &band.buckets).enumerate().rev() {
-            for (bucket, chain) in buckets.iter().enumerate().rev() {
-                assert_eq!(
-                    (chain.len(), chain.is_empty()),
-                    (chain.iter().count(), chain.iter().next().is_none())
-                );
-                let ranks = || chain.iter().map(Entry::rank);
-                assert!(ranks().all(|rank| rank >= latest), "the buckets are in order");
-                latest = ranks().max().unwrap_or(latest);
-                for rank in ranks() {
-                    // The order of places is the reverse of that of ranks.
-                    let (at, below) =
-                        (self.place_of(rank), self.place_of(rank.saturating_sub(1 << 32)));
-                    assert!((at.band, at.bucket) <= (band, bucket), "a new tie would go ahead");
-                    assert!(
-                        rank == limit || (below.band, below.bucket) >= (band, bucket),
-                        "an add would go behind"
-                    );
-                }
-                let checked = if chain.is_marked_as_ties() {
-                    chain.len() - chain.last_block().len()
-                } else {
-                    0
-                };
-                assert!(
-                    ranks().take(checked).all(|rank| rank == ties::first_rank(chain)),
-                    "a false mark"
-                );
-            }
-        }
-    }
+/// Whether a bucket, in a queue of `len`, may only grow if it is all ties.
+#[inline]
+fn needs_check<T>(chain: &Chain<T>, len: usize) -> bool {
+    chain.is_marked_as_ties() || chain.len() >= BUCKET_MAX.max(len / BUCKET_SHARE)
 }
 
 /// The ranks of evenly spaced entries, sorted.
