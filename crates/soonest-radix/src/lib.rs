@@ -155,7 +155,8 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
         self.store.retain(|entry| keep(entry.into_event()));
     }
 
-    /// Looks at up to some tens of thousands of events, or at all those of one time and priority.
+    /// Looks at up to some tens of thousands of events, a thirtieth of a queue of millions, or all
+    /// those of one time and priority.
     fn sweep(&mut self, cursor: &mut usize, mut keep: impl FnMut(Event<&T, K>) -> bool) {
         self.store.sweep(cursor, |entry| keep(entry.into_event()));
     }

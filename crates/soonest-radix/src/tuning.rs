@@ -35,9 +35,9 @@ pub(crate) const BLOCK_MAX: usize = threshold!(128, [1, 16, 5]);
 /// limit makes more bands to search: with 7,000, hold at a million events was twice as slow.
 pub(crate) const BUCKET_MAX: usize = threshold!(32_768, [2, 256, 20]);
 
-/// But a bucket may always hold one in this many of the entries, which matters from two million on.
+/// But a bucket may always hold one in this many of the entries, which matters past a million.
 /// Without that, ten million events made 150 bands, and hold was 2.4 times as slow.
-pub(crate) const BUCKET_SHARE: usize = threshold!(64, [4096, 64, 17]);
+pub(crate) const BUCKET_SHARE: usize = threshold!(32, [4096, 64, 17]);
 
 /// A sweep looks at one bucket, or at several that hold up to this many entries. To split longer
 /// buckets first made so many bands that an agenda of a million was half as fast.
