@@ -60,7 +60,7 @@ use crate::store::Store;
 ///
 /// In the usual case, adding and removing take amortized O(1) time, and move an event once or twice.
 /// At worst they take amortized O(log n). No single add or removal works on more than a few buckets
-/// of 32,768 events, however many events there are.
+/// of 32,768 events, or of a thirtieth of the queue if that is more.
 ///
 /// Memory is kept for later events until [`shrink_to_fit`](EventQueue::shrink_to_fit).
 ///
