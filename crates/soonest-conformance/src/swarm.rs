@@ -1,7 +1,7 @@
 //! Long random runs, each of which has a character of its own.
 //!
 //! Runs that all draw their steps from one mix are all alike: removals keep the queue from growing,
-//! and scattered times keep ties from piling up. So here each seed first draws a [`Profile`] (a
+//! and scattered times keep ties from piling up. So here each seed first draws a profile (a
 //! size, a longest burst, how many times and priorities there are, and which kinds of step are
 //! off), and only then its steps. This is swarm testing, after Groce and others (ISSTA 2012).
 //!

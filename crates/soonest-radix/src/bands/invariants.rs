@@ -3,7 +3,6 @@
 use soonest_core::backend::{Entry, Rank};
 
 use super::Bands;
-use crate::chain::Chain;
 use crate::ties;
 
 impl<T> Bands<T> {
