@@ -182,6 +182,30 @@ pub fn agents_wake_in_turn_among_urgent_events(subject: &Subject) {
     });
 }
 
+/// Priorities decide ties whether there are many events to a tick or many ticks to an event.
+pub fn priorities_decide_ties_at_every_density(subject: &Subject) {
+    for (count, span_bits) in (1..14).flat_map(|bits| [(150, bits), (700, bits), (3_000, bits)]) {
+        on_empty(subject, |trial, limits| {
+            for seed in 0..count {
+                let priority = (noise(!seed, 1) == 0).then_some(0);
+                trial.add(limits.at(noise(seed, span_bits)), priority);
+            }
+        });
+    }
+}
+
+/// A few later events follow a crowd of ties that is coming out, and then the crowd is thinned.
+pub fn later_events_stay_in_order_behind_a_thinned_crowd(subject: &Subject) {
+    for ties in (6_000..6_064).step_by(7) {
+        on_empty(subject, |trial, limits| {
+            (0..ties).for_each(|_| trial.add(limits.at(5), None));
+            (0..1_000).for_each(|_| _ = trial.remove_first());
+            (6..26).rev().for_each(|ticks| trial.add(limits.at(ticks), None));
+            trial.retain(&|record| record.digest() % 8 != 0, None);
+        });
+    }
+}
+
 /// Any time may be added at any moment, also one before the last that was removed.
 pub fn a_time_in_the_past_comes_first(subject: &Subject) {
     on_used(subject, |trial, size| {

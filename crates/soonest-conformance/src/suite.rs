@@ -84,6 +84,8 @@ macro_rules! suite {
                 ties_keep_their_order_behind_an_urgent_burst
                 ties_keep_their_order_when_the_first_are_cancelled
                 agents_wake_in_turn_among_urgent_events
+                priorities_decide_ties_at_every_density
+                later_events_stay_in_order_behind_a_thinned_crowd
                 a_time_in_the_past_comes_first
                 a_burst_before_a_crowd_keeps_its_order
                 times_cross_every_power_of_two
