@@ -19,7 +19,7 @@ use alloc::vec::Vec;
 use core::iter::Chain;
 use core::mem;
 
-use soonest_core::backend::{Entry, Rank};
+use soonest_core::backend::{Entry, Rank, key_of};
 use soonest_core::{TryReserveError, threshold};
 
 use crate::heap::{Heap, Nodes};
@@ -42,7 +42,7 @@ pub(crate) struct StableHeap<T> {
 }
 
 fn entry<P>((rank, payload): (Rank, P)) -> Entry<P> {
-    Entry { key: (rank >> 64) as u64, priority: (rank >> 32) as u32, payload }
+    Entry { key: key_of(rank), priority: (rank >> 32) as u32, payload }
 }
 
 impl<T> StableHeap<T> {

@@ -19,7 +19,7 @@
 //!    is split in its turn.
 
 use soonest_core::Priority;
-use soonest_core::backend::Rank;
+use soonest_core::backend::{Rank, key_of};
 
 use crate::tuning::BAND_MAX;
 
@@ -59,10 +59,6 @@ pub(crate) struct Wishes {
     /// How many buckets may be in use, and how many there may be if the rest stay empty.
     pub(crate) most_used: usize,
     pub(crate) most: usize,
-}
-
-fn key_of(rank: Rank) -> u64 {
-    (rank >> 64) as u64
 }
 
 impl Digit {

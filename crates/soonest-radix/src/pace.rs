@@ -4,7 +4,7 @@
 //! adds fall inside it, and the more entries each must shift: the cost of that grows with the square
 //! of its length. The best length is that at which the two costs are equal.
 
-use soonest_core::backend::Rank;
+use soonest_core::backend::{Rank, key_of};
 
 use crate::tuning::{AIM_MAX, AIM_MIN, CUT_COST, DEEP_COST, PACE_SAMPLE, REFILL_COST};
 
@@ -39,10 +39,6 @@ pub(crate) struct Pace {
     /// The ticks between one event and the next.
     gap: Option<f64>,
     best_len: usize,
-}
-
-fn key_of(rank: Rank) -> u64 {
-    (rank >> 64) as u64
 }
 
 impl Pace {

@@ -4,7 +4,7 @@
 //! into the run a few blocks at a time. Each entry is checked only once: a mark on the chain says
 //! that all before its last block are ties.
 
-use soonest_core::backend::{Entry, Rank};
+use soonest_core::backend::{Entry, Rank, key_of};
 
 use crate::chain::{Chain, Pool};
 
@@ -15,7 +15,7 @@ pub(crate) fn first_rank<T>(chain: &Chain<T>) -> Rank {
 /// Whether all of a chain's entries have one rank. If so, it is marked.
 pub(crate) fn check<T>(chain: &mut Chain<T>) -> bool {
     let first = first_rank(chain);
-    let (key, priority) = ((first >> 64) as u64, (first >> 32) as u32);
+    let (key, priority) = (key_of(first), (first >> 32) as u32);
     // Without an early exit, this is vector code.
     let are_ties = |entries: &[Entry<T>]| {
         let differences = |entry: &Entry<T>| entry.key ^ key | u64::from(entry.priority ^ priority);

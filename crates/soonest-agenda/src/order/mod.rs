@@ -37,7 +37,7 @@ mod ticket;
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use soonest_core::backend::{Entry, Rank};
+use soonest_core::backend::{Entry, Rank, key_of};
 use soonest_core::{Event, EventQueue, Priority, Refusal, Time, TryReserveError, threshold};
 
 use self::list::List;
@@ -194,7 +194,7 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     /// Whether an event has a ticket. Its mark is seldom needed, which spares a cache miss.
     #[inline(always)]
     fn has_ticket(&self, place: Place) -> bool {
-        let is_past_the_lists = place.key > (self.boundary >> 64) as u64
+        let is_past_the_lists = place.key > key_of(self.boundary)
             && (self.aside.is_empty()
                 || self.aside.last().is_some_and(|last| place.key > last.key));
         is_past_the_lists || self.marks[place.slot].state().has_ticket()

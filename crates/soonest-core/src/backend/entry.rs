@@ -18,6 +18,12 @@ pub struct Entry<T> {
 /// The low 32 bits are zero: there is room for a backend's own tie-breaker.
 pub type Rank = u128;
 
+/// The key that a [`Rank`] was made from.
+#[inline(always)]
+pub const fn key_of(rank: Rank) -> u64 {
+    (rank >> 64) as u64
+}
+
 impl<T> Entry<T> {
     /// The entry for an event.
     ///

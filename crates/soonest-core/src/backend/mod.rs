@@ -11,6 +11,6 @@ mod prefetch;
 mod threshold;
 mod traits;
 
-pub use entry::{Entry, Rank, is_due, last_due_key};
+pub use entry::{Entry, Rank, is_due, key_of, last_due_key};
 pub use iter::{Events, in_order, with_len};
 pub use prefetch::prefetch;
