@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the scripts of the C, ns-3 and PeerSim bindings share.
+# What the scripts of CI and of the bindings share.
 
 checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 # Tools and packages that the scripts download are kept here.
