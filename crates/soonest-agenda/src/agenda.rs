@@ -304,19 +304,30 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
         };
         let Event { time, priority, payload } = event;
         let (handle, position) = self.slots.insert(payload);
-        self.order.file(handle.slot(), position, key, priority);
-        self.settle_filed();
+        position.priority = priority;
+        let unsettled = self.order.file(handle.slot(), position, key);
+        self.settle_filed(unsettled);
         self.listener.added(handle, time, priority);
         Ok(handle)
     }
 
     /// Ends an add or a move.
     #[inline(always)]
-    fn settle_filed(&mut self) {
-        self.order.settle(&mut self.slots);
+    fn settle_filed(&mut self, unsettled: bool) {
+        if self.order.is_review_due() {
+            self.review();
+        } else if unsettled {
+            self.order.settle(&mut self.slots);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn review(&mut self) {
         if self.order.is_out_of_seqs() {
             self.pack();
         }
+        self.order.review(&mut self.slots);
     }
 
     /// Cancels an event and gives back its payload, or `None` if it is not pending. Costs at most
@@ -328,7 +339,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// assert_eq!(agenda.cancel(timeout), Some("timeout"));
     /// assert_eq!(agenda.cancel(timeout), None);
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn cancel(&mut self, handle: Handle) -> Option<T> {
         self.remove(handle).map(|event| event.payload)
     }
@@ -341,7 +352,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// let timeout = agenda.add(30, "timeout");
     /// assert_eq!(agenda.remove(timeout), Some(Event::new(30, "timeout")));
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, handle: Handle) -> Option<Event<T, Q::Time>> {
         let slot = self.slots.find(handle)?;
         Some(self.cancel_slot(slot, handle))
@@ -401,10 +412,14 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
         priority: Option<Priority>,
     ) -> Result<bool, AddError<(), Q::Time>> {
         let Some((slot, position)) = self.slots.find_mut(handle) else { return Ok(false) };
-        let priority = priority.unwrap_or(position.entry(()).priority);
+        let (new_priority, priority) = (priority, priority.unwrap_or(position.priority));
         let key = self.order.admit(time, priority).map_err(refused(time, priority))?;
-        self.order.refile(slot, position, key, priority);
-        self.settle_filed();
+        self.order.cancel(slot, position);
+        if let Some(priority) = new_priority {
+            position.priority = priority;
+        }
+        self.order.file(slot, position, key);
+        self.settle_filed(true);
         self.listener.rescheduled(handle, time, priority);
         Ok(true)
     }
@@ -426,9 +441,9 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
         let Some(slot) = self.order.first() else { return Ok(false) };
         let (handle, Event { time: was_due, priority, .. }) = self.slots.pair(slot);
         let key = self.order.admit(time, priority).map_err(refused(time, priority))?;
-        self.order.remove_first(&self.slots);
-        self.order.file(slot, self.slots.position_mut(slot), key, priority);
-        self.settle_filed();
+        self.order.remove_first(&mut self.slots);
+        self.order.file(slot, self.slots.position_mut(slot), key);
+        self.settle_filed(true);
         self.listener.removed(handle, was_due);
         self.listener.added(handle, time, priority);
         Ok(true)
@@ -539,7 +554,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// ```
     #[inline(always)]
     pub fn remove_first_entry(&mut self) -> Option<(Handle, Event<T, Q::Time>)> {
-        let slot = self.order.remove_first(&self.slots)?;
+        let slot = self.order.remove_first(&mut self.slots)?;
         let handle = self.slots.handle(slot)?;
         let event = self.slots.remove(slot).0.into_event();
         self.order.settle(&mut self.slots);
@@ -697,7 +712,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
         if self.len() < self.slots.end().div_ceil(2) as usize {
             self.pack();
         }
-        self.order.shrink_to_fit();
+        self.order.shrink_to_fit(&mut self.slots);
         self.slots.shrink_to_fit();
     }
 

@@ -130,7 +130,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// ```
     pub fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
         self.slots.try_reserve(additional)?;
-        self.order.try_reserve(self.len(), additional)
+        self.order.try_reserve(additional)
     }
 }
 

@@ -75,7 +75,7 @@ fn origin_from(bits: u64) -> NonZeroU64 {
 
 /// Maps numbers that are close to numbers that are far apart: the multiples of 2^64 divided by the
 /// golden ratio lie as far from each other as can be.
-fn spread(number: u64) -> u64 {
+pub(crate) fn spread(number: u64) -> u64 {
     number.wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 

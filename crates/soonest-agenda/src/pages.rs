@@ -40,6 +40,12 @@ impl<T> Pages<T> {
         self.pages.get_mut(index as usize / PAGE)?.get_mut(index as usize % PAGE)
     }
 
+    /// The items from this one to the end of its page.
+    #[inline]
+    pub(crate) fn rest_of_page(&self, index: u32) -> &[T] {
+        &self.pages[index as usize / PAGE][index as usize % PAGE..]
+    }
+
     pub(crate) fn iter(&self) -> Iter<'_, T> {
         self.pages.iter().flatten()
     }

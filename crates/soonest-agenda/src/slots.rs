@@ -9,6 +9,7 @@
 
 use alloc::vec::Vec;
 use core::mem;
+use core::num::NonZeroU32;
 use core::ptr::from_ref;
 
 use soonest_core::backend::{Entry, prefetch};
@@ -30,24 +31,30 @@ struct Slot<T> {
 
 #[derive(Clone)]
 enum Content<T> {
-    /// Unless the handle is inherited, this has its serial and the low bits of its origin.
-    Taken {
-        inherited: bool,
-        origin: u16,
-        serial: u32,
-        payload: T,
-    },
-    Vacant {
-        next: u32,
-    },
+    Taken { stamp: Stamp, serial: u32, payload: T },
+    Vacant { next: u32 },
+}
+
+/// What a slot keeps of its handle's origin: the low 31 bits, and a one below them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Stamp(NonZeroU32);
+
+impl Stamp {
+    /// Says that the handle is in the table of inherited ones.
+    const INHERITED: Self = Self(NonZeroU32::new(2).unwrap());
+
+    #[inline]
+    fn of(handle: Handle) -> Self {
+        Self(NonZeroU32::MIN | (handle.origin.get() as u32) << 1)
+    }
 }
 
 impl<T> Slot<T> {
     /// Whether the event here has this handle, which was made lately.
     #[inline]
     fn was_given(&self, handle: Handle) -> bool {
-        matches!(self.content, Content::Taken { inherited: false, origin, serial, .. }
-            if origin == handle.origin.get() as u16 && serial == handle.serial())
+        matches!(self.content, Content::Taken { stamp, serial, .. }
+            if stamp == Stamp::of(handle) && serial == handle.serial())
     }
 
     #[inline]
@@ -86,7 +93,7 @@ impl<T> Slots<T> {
     ) -> Self {
         let mut slots = Self::new(generator);
         for payload in payloads {
-            slots.take_vacant(Content::Taken { inherited: true, origin: 0, serial: 0, payload });
+            slots.take_vacant(Content::Taken { stamp: Stamp::INHERITED, serial: 0, payload });
         }
         let mut sorted: Vec<_> = handles.iter().copied().zip(0..slots.end()).collect();
         sorted.sort_unstable();
@@ -115,8 +122,8 @@ impl<T> Slots<T> {
     #[inline(always)]
     pub(crate) fn insert(&mut self, payload: T) -> (Handle, &mut Position) {
         let handle = self.generator.issue(self.vacant);
-        let (origin, serial) = (handle.origin.get() as u16, handle.serial());
-        (handle, self.take_vacant(Content::Taken { inherited: false, origin, serial, payload }))
+        let (stamp, serial) = (Stamp::of(handle), handle.serial());
+        (handle, self.take_vacant(Content::Taken { stamp, serial, payload }))
     }
 
     #[inline(always)]
@@ -141,7 +148,7 @@ impl<T> Slots<T> {
 
     /// Takes an event out, and tells the position that it had.
     #[inline(always)]
-    pub(crate) fn remove(&mut self, slot: u32) -> (Entry<T>, &Position) {
+    pub(crate) fn remove(&mut self, slot: u32) -> (Entry<T>, &mut Position) {
         let Slot { position, content } = &mut self.slots[slot];
         let vacant = Content::Vacant { next: self.vacant };
         let Content::Taken { payload, .. } = mem::replace(content, vacant) else {
@@ -160,6 +167,12 @@ impl<T> Slots<T> {
     #[inline]
     pub(crate) fn position_mut(&mut self, slot: u32) -> &mut Position {
         &mut self.slots[slot].position
+    }
+
+    /// The positions from a slot to the end of its page.
+    #[inline]
+    pub(crate) fn positions_from(&self, slot: u32) -> impl Iterator<Item = &Position> {
+        self.slots.rest_of_page(slot).iter().map(|slot| &slot.position)
     }
 
     /// The event in a slot, if there is one.
@@ -188,10 +201,14 @@ impl<T> Slots<T> {
     #[inline(always)]
     pub(crate) fn handle(&self, slot: u32) -> Option<Handle> {
         match self.slots.get(slot)?.content {
-            Content::Taken { inherited: false, origin, serial, .. } => {
-                Some(Handle::new(self.generator.recent_origin(origin)?, serial, slot))
+            Content::Taken { stamp: Stamp::INHERITED, .. } => {
+                self.inherited.get(slot as usize).copied()
             }
-            Content::Taken { inherited: true, .. } => self.inherited.get(slot as usize).copied(),
+            Content::Taken { stamp, serial, .. } => Some(Handle::new(
+                self.generator.recent_origin((stamp.0.get() >> 1) as u16)?,
+                serial,
+                slot,
+            )),
             Content::Vacant { .. } => None,
         }
     }
@@ -301,8 +318,8 @@ impl<T: Clone> Clone for Slots<T> {
     fn clone(&self) -> Self {
         let mut slots = self.slots.clone();
         for slot in 0..self.end() {
-            if let Content::Taken { inherited, .. } = &mut slots[slot].content {
-                *inherited = true;
+            if let Content::Taken { stamp, .. } = &mut slots[slot].content {
+                *stamp = Stamp::INHERITED;
             }
         }
         let inherited = (0..self.end()).map(|slot| self.handle(slot).unwrap_or(Handle::UNUSED));

@@ -63,8 +63,10 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> EventQueue for Ag
         self.upcoming()
     }
 
-    fn discard_first(&mut self) {
-        if let Some(handle) = self.first_handle() {
+    fn drop_first(&mut self, was_cancelled: bool) {
+        if !was_cancelled {
+            self.remove_first();
+        } else if let Some(handle) = self.first_handle() {
             self.cancel(handle);
         }
     }

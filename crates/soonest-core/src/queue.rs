@@ -142,28 +142,12 @@ pub trait EventQueue {
         self.remove_first_if(|event| is_due(event.time, now))
     }
 
-    /// Drops the first event, as one that was cancelled. To most queues that is just a removal, but
-    /// a recorder writes it as a cancel.
+    /// Drops the first event, which `was_cancelled` or else has come due. To most queues both are just
+    /// a removal, but a recorder tells them apart. An agenda takes its tickets this way.
     #[inline]
-    fn discard_first(&mut self) {
+    fn drop_first(&mut self, was_cancelled: bool) {
+        let _ = was_cancelled;
         self.remove_first();
-    }
-
-    /// Does a part of what [`retain`](Self::retain) does, and takes little time. An agenda calls this
-    /// now and then, to be rid of cancelled events without a long pause.
-    ///
-    /// `cursor` is the queue's note of where to go on: start it at zero, and pass it again. Any value
-    /// is allowed. Calls in a row go round and round the queue, and may miss some events in a round.
-    ///
-    /// By default this is a whole `retain`.
-    #[inline]
-    fn sweep(
-        &mut self,
-        cursor: &mut usize,
-        keep: impl FnMut(Event<&Self::Payload, Self::Time>) -> bool,
-    ) {
-        let _ = cursor;
-        self.retain(keep);
     }
 
     /// The events in any order. O(n), for all of soonest's queues.

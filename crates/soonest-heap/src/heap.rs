@@ -18,13 +18,10 @@ use alloc::vec::Vec;
 use core::iter::Flatten;
 use core::slice;
 
+use soonest_core::TryReserveError;
 use soonest_core::backend::Rank;
-use soonest_core::{TryReserveError, threshold};
 
 use crate::level::{ARITY, Level, Node, VACANT};
-
-/// The nodes that one sweep looks at. In a heap of millions that takes some 30 µs.
-const SWEEP: usize = threshold!(512, [3, 64, 10]);
 
 /// A place in the tree. Its children are the `ARITY` places from `ARITY * index` on, a level down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -198,22 +195,6 @@ impl<T> Heap<T> {
                     heap.node(place).put(rank, payload);
                 }
                 heap.levels[heap.gap.depth].truncate(heap.gap.index);
-                drop(rejected);
-            }
-        }
-    }
-
-    /// Looks at the nodes before the `cursor`th, last first, and never at the root.
-    pub(crate) fn sweep(&mut self, cursor: &mut usize, mut keep: impl FnMut(Rank, &T) -> bool) {
-        self.close_gap();
-        let end = if (2..self.len).contains(cursor) { *cursor } else { self.len };
-        *cursor = end.saturating_sub(SWEEP).max(1);
-        for place in (*cursor..end).rev().map(Place::nth) {
-            if self.get(place).is_some_and(|(rank, payload)| !keep(rank, payload)) {
-                let rejected = self.node(place).take();
-                self.len -= 1;
-                self.gap = self.sink(place);
-                self.close_gap();
                 drop(rejected);
             }
         }

@@ -99,11 +99,6 @@ impl<T, K: Time> EventQueue for HeapQueue<T, K> {
         self.heap.retain(|entry| keep(entry.into_event()));
     }
 
-    /// Looks at a few hundred events. O(log n) for each that is dropped.
-    fn sweep(&mut self, cursor: &mut usize, mut keep: impl FnMut(Event<&T, K>) -> bool) {
-        self.heap.sweep(cursor, |entry| keep(entry.into_event()));
-    }
-
     fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
         self.heap.try_reserve(additional)
     }

@@ -135,11 +135,6 @@ impl<T> StableHeap<T> {
         self.current.retain(|rank, payload| keep(entry((rank, payload))));
     }
 
-    /// The first current entry stays, and so does the invariant.
-    pub(crate) fn sweep(&mut self, cursor: &mut usize, mut keep: impl FnMut(Entry<&T>) -> bool) {
-        self.current.sweep(cursor, |rank, payload| keep(entry((rank, payload))));
-    }
-
     pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
         TryReserveError::check(self.len(), additional, MAX_LEN, size_of::<(Rank, T)>())?;
         self.current.try_reserve(self.retired.len() + additional)

@@ -20,23 +20,3 @@ fn after_reserve_adding_allocates_nothing() {
         assert!(reserved < 1_024 + 4 * 32 * len as usize, "{reserved} bytes for {len} events");
     }
 }
-
-#[test]
-fn sweeps_go_round_the_heap_a_part_at_a_time_and_keep_the_order() {
-    use soonest_heap::{EventQueue, HeapQueue};
-
-    let mut queue: HeapQueue<u64> = (0..10_000).map(|id| (id * 7919 % 1000, id)).collect();
-    let mut expected = queue.clone();
-    expected.retain(|event| event.payload.is_multiple_of(3));
-    let mut cursor = usize::MAX;
-    for _ in 0..100 {
-        let mut seen = 0;
-        queue.sweep(&mut cursor, |event| {
-            seen += 1;
-            event.payload.is_multiple_of(3)
-        });
-        assert!(seen < 1000);
-        queue.check_invariants();
-    }
-    assert!(queue.into_iter().eq(expected));
-}

@@ -155,12 +155,6 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
         self.store.retain(|entry| keep(entry.into_event()));
     }
 
-    /// Looks at up to some tens of thousands of events, a thirtieth of a queue of millions, or all
-    /// those of one time and priority.
-    fn sweep(&mut self, cursor: &mut usize, mut keep: impl FnMut(Event<&T, K>) -> bool) {
-        self.store.sweep(cursor, |entry| keep(entry.into_event()));
-    }
-
     /// Gives back the memory that the present events do not need. O(n).
     fn shrink_to_fit(&mut self) {
         self.store.shrink_to_fit();

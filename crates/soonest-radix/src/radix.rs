@@ -22,7 +22,7 @@ use crate::bands::Bands;
 use crate::chain::Chain;
 use crate::run::{Inserted, Run};
 use crate::sort::{Kernel, Sorter};
-use crate::tuning::{RUN_MAX, SMALL, SMALL_AGAIN, SWEEP_MAX};
+use crate::tuning::{RUN_MAX, SMALL, SMALL_AGAIN};
 
 /// The limit of a queue that is only a run. It is after every rank.
 const NO_LIMIT: Rank = Rank::MAX;
@@ -184,15 +184,6 @@ impl<T> Radix<T> {
         let Refill(Self { run, bands, .. }) = &mut Refill(self);
         run.retain(&mut keep);
         bands.retain(&mut keep);
-    }
-
-    /// A long queue leaves its run alone, whose entries are the next to go anyway.
-    pub(crate) fn sweep(&mut self, cursor: &mut usize, keep: impl FnMut(&Entry<T>) -> bool) {
-        if self.bands.len() <= SWEEP_MAX / 2 {
-            self.retain(keep);
-        } else {
-            self.bands.sweep(cursor, keep);
-        }
     }
 
     /// Moves all of `other`'s entries here. They need no sorting, since its ties are in order.

@@ -149,13 +149,6 @@ impl<T> Store<T> {
         }
     }
 
-    pub(crate) fn sweep(&mut self, cursor: &mut usize, mut keep: impl FnMut(Entry<&T>) -> bool) {
-        match self.get_mut() {
-            Inline(radix) => radix.sweep(cursor, |entry| keep(entry.as_ref())),
-            Boxed((radix, _)) => radix.sweep(cursor, |entry| keep(unbox(entry.as_ref()))),
-        }
-    }
-
     pub(crate) fn append(&mut self, other: &mut Self) {
         match (self.get_mut(), other.get_mut()) {
             (Inline(radix), Inline(other)) => radix.append(other),

@@ -39,10 +39,6 @@ pub(crate) const BUCKET_MAX: usize = threshold!(32_768, [2, 256, 20]);
 /// Without that, ten million events made 150 bands, and hold was 2.4 times as slow.
 pub(crate) const BUCKET_SHARE: usize = threshold!(32, [4096, 64, 17]);
 
-/// A sweep looks at one bucket, or at several that hold up to this many entries. To split longer
-/// buckets first made so many bands that an agenda of a million was half as fast.
-pub(crate) const SWEEP_MAX: usize = threshold!(8192, [4, 1024, 13]);
-
 /// The most buckets in a band, whose table then takes 64 KiB.
 pub(crate) const BAND_MAX: usize = threshold!(4096, [4, 512, 6]);
 

@@ -50,10 +50,6 @@ macro_rules! forward_queue {
 
             $append
 
-            fn sweep(&mut self, cursor: &mut usize, keep: impl FnMut(Event<&T, K>) -> bool) {
-                $with!(self, queue => queue.sweep(cursor, keep))
-            }
-
             fn retain(&mut self, keep: impl FnMut(Event<&T, K>) -> bool) {
                 $with!(self, queue => queue.retain(keep))
             }

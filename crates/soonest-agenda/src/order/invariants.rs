@@ -4,48 +4,61 @@ use alloc::vec::Vec;
 
 use soonest_core::EventQueue;
 
-use super::{Order, Place, State, Ticket, rank_of};
+use super::horizon::Phase;
+use super::{Order, Place, State, Ticket, in_order, rank_of, state_of};
 use crate::slots::Slots;
 
 impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     pub(crate) fn check_invariants<T>(&self, slots: &Slots<T>) {
-        assert!(self.is_settled(slots), "the front answers for the debt");
+        assert!(self.knows_first(slots), "the first event is at hand");
         assert_eq!(self.boundary, self.front.last().map_or(0, Place::rank), "the boundary");
-        let mut placed = self.check_tickets(slots);
+        let (all, state) =
+            (in_order(slots), |place: &Place| slots.position(place.slot).mark.state());
+        let having = |wanted| all.iter().filter(move |place| state(place) == wanted);
+
         for (list, state) in [(&self.front, State::FRONT), (&self.aside, State::ASIDE)] {
             list.check_invariants();
-            for &place in list.iter() {
-                assert_eq!(slots.position(place.slot).place(place.slot), place);
-                assert_eq!(self.marks[place.slot].state(), state);
-                placed.push(place);
-            }
+            assert!(list.iter().eq(having(state)), "a list has the events in state {state:?}");
         }
-        placed.sort_unstable();
-        assert_eq!(placed, super::in_order(slots), "each event is in the order once");
-        assert!(self.front.iter().eq(&placed[..self.front.len()]), "the front comes first");
-        assert_eq!(self.first(), placed.first().map(|first| first.slot), "the first event");
+        assert!(self.front.iter().eq(&all[..self.front.len()]), "the front comes first");
+        assert_eq!(self.first(), all.first().map(|first| first.slot), "the first event");
+
+        let mut ticketed = self.check_tickets(slots);
+        ticketed.sort_unstable();
+        assert!(ticketed.iter().eq(all.iter().filter(|it| state(it).has_ticket())), "the tickets");
+        let [exact, far] = [State::EXACT, State::FAR].map(|state| having(state).count());
+        let listed = self.front.len() + self.aside.len();
+        assert_eq!(ticketed.len() + listed + far, all.len(), "each event is in the order");
+        let debt = self.queue.len() - exact + self.aside.len() + self.horizon.reserve;
+        assert_eq!(self.debt, debt, "the debt");
+
+        for &place in having(State::FAR) {
+            let is_unscanned =
+                matches!(self.horizon.phase, Phase::Scanning { next } if place.slot >= next);
+            assert!(
+                is_unscanned || self.horizon.state_for(place) == State::FAR,
+                "a scan has passed {place:?}"
+            );
+        }
+        if self.horizon.phase == Phase::Serving {
+            let near = all.iter().take_while(|place| self.horizon.includes(place.rank()));
+            assert!(near.is_sorted_by_key(|it| state(it) == State::FAR), "far events come last");
+        }
     }
 
     /// Gives the places of the events that have tickets.
     fn check_tickets<T>(&self, slots: &Slots<T>) -> Vec<Place> {
-        let (mut exact, mut early, mut debt) = (Vec::new(), Vec::new(), 0);
+        let (mut places, mut last_exact) = (Vec::new(), None);
         for ticket in self.queue.iter_in_order() {
-            let (slot, rank) = (ticket.payload.slot(), rank_of(ticket));
-            let (state, place) = (self.state_of(*ticket.payload), slots.position(slot).place(slot));
-            debt += state.map_or(1, |state| state.debt() + slots.position(slot).debt());
-            if self.is_exact(*ticket.payload, slots) {
-                assert_eq!(rank, place.rank(), "an exact ticket");
-                exact.push(place);
-            } else if self.is_early(*ticket.payload, slots) {
-                assert!(rank < place.rank() && place.priority > 0, "an early ticket");
-                early.push(place);
-            }
+            let Some(state) = state_of(*ticket.payload, slots) else { continue };
+            let place = slots.position(ticket.payload.slot()).place(ticket.payload.slot());
+            assert_eq!(rank_of(ticket), place.rank(), "a ticket is at the rank of its event");
+            assert!(last_exact < Some(place), "no older tie is behind an exact ticket");
+            last_exact = if state == State::EXACT { Some(place) } else { last_exact };
+            places.push(place);
         }
-        assert!(exact.is_sorted(), "exact tickets are in the order of their events");
-        assert_eq!(debt, self.debt, "the debt");
-        let tickets = self.marks.iter().map(|mark| mark.tickets());
+        let tickets = (0..slots.end()).map(|slot| slots.position(slot).mark.tickets());
         assert_eq!(tickets.sum::<usize>(), self.queue.len(), "slots know their tickets");
-        exact.append(&mut early);
-        exact
+        places
     }
 }

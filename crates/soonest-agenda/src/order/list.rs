@@ -5,17 +5,15 @@
 
 use alloc::collections::VecDeque;
 
-use soonest_core::threshold;
-
 use super::Place;
-
-/// The most places in a chunk.
-const CHUNK: usize = threshold!(64, [2, 8, 5]);
+use super::chunk::{CHUNK, Chunk};
 
 #[derive(Clone, Default)]
 pub(super) struct List {
-    chunks: VecDeque<VecDeque<Place>>,
+    chunks: VecDeque<Chunk>,
     len: usize,
+    /// A copy of the first place, which is asked for far more often than it changes.
+    first: Option<Place>,
 }
 
 impl List {
@@ -31,89 +29,105 @@ impl List {
 
     #[inline]
     pub(super) fn first(&self) -> Option<&Place> {
-        if self.is_empty() { None } else { self.chunks.front()?.front() }
+        self.first.as_ref()
     }
 
     #[inline]
     pub(super) fn last(&self) -> Option<&Place> {
-        self.chunks.back()?.back()
+        self.chunks.back()?.last()
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Place> {
-        self.chunks.iter().flatten()
+        self.chunks.iter().flat_map(|chunk| chunk.iter())
     }
 
-    /// Adds a place that comes after all the others.
+    /// Adds sorted places that come after all the others. They are no more than a chunk holds.
     #[inline]
-    pub(super) fn push(&mut self, place: Place) {
-        debug_assert!(self.last().is_none_or(|last| *last < place));
+    pub(super) fn extend(&mut self, places: &[Place]) {
+        debug_assert!(self.last().into_iter().chain(places).is_sorted());
         match self.chunks.back_mut() {
-            Some(chunk) if chunk.len() < CHUNK => chunk.push_back(place),
-            _ => self.push_chunk(place),
+            Some(chunk) if chunk.len() + places.len() <= CHUNK => chunk.extend(places),
+            _ => self.add_chunk(places),
         }
-        self.len += 1;
+        self.len += places.len();
+        self.first = self.first.or(places.first().copied());
     }
 
     /// The first chunk grows as it fills, since most lists stay short.
     #[cold]
-    fn push_chunk(&mut self, place: Place) {
-        let mut chunk = VecDeque::with_capacity(if self.is_empty() { 4 } else { CHUNK });
-        chunk.push_back(place);
+    fn add_chunk(&mut self, places: &[Place]) {
+        let mut chunk = Chunk::with_capacity(if self.is_empty() { 0 } else { CHUNK });
+        chunk.extend(places);
         self.chunks.push_back(chunk);
     }
 
+    #[inline]
     pub(super) fn insert(&mut self, place: Place) {
+        let index = self.search(place);
+        match self.chunks.get_mut(index) {
+            Some(chunk) if !chunk.is_full() => {
+                chunk.insert(place);
+                self.len += 1;
+                self.copy_first();
+            }
+            _ => self.insert_with_new_chunk(index, place),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn insert_with_new_chunk(&mut self, index: usize, place: Place) {
         if self.last().is_none_or(|last| *last < place) {
-            return self.push(place);
+            return self.extend(&[place]);
         }
-        let (index, at) = self.search(place);
-        let chunk = &mut self.chunks[index];
-        if chunk.len() < CHUNK {
-            chunk.insert(at, place);
-            self.len += 1;
-        } else {
-            let mut later = VecDeque::with_capacity(CHUNK);
-            later.extend(chunk.drain(CHUNK / 2..));
-            self.chunks.insert(index + 1, later);
-            self.insert(place);
-        }
+        let later = self.chunks[index].split();
+        self.chunks.insert(index + 1, later);
+        self.insert(place);
     }
 
     #[inline]
     pub(super) fn pop_first(&mut self) -> Option<Place> {
-        if self.is_empty() {
-            return None;
-        }
-        let first = self.chunks[0].pop_front();
+        let first = self.first?;
+        self.chunks[0].pop_first();
         self.count_removal(0);
-        first
+        Some(first)
     }
 
     /// Removes a place that is in the list.
+    #[inline]
     pub(super) fn remove(&mut self, place: Place) {
-        let (index, at) = if self.first() == Some(&place) { (0, 0) } else { self.search(place) };
-        let removed = self.chunks[index].remove(at);
-        debug_assert_eq!(removed, Some(place));
+        let index = self.search(place);
+        self.chunks[index].remove(place.slot);
         self.count_removal(index);
     }
 
-    /// The chunk and the index of the first place that is not before this one.
-    fn search(&self, place: Place) -> (usize, usize) {
-        // Without branches, since each comparison of a binary search is a toss-up.
-        let is_before =
-            |other: &Place| other.rank() < place.rank() | u128::from(other.seq < place.seq);
-        let index = self.chunks.partition_point(|chunk| chunk.back().is_some_and(is_before));
-        (index, self.chunks[index].partition_point(is_before))
+    /// The first chunk that does not end before this place, or else the last. Most are near the head.
+    #[inline]
+    fn search(&self, place: Place) -> usize {
+        let is_before = |chunk: &Chunk| chunk.last().is_some_and(|last| last.is_before(&place));
+        if self.chunks.len() <= 1 || !is_before(&self.chunks[0]) {
+            return 0;
+        }
+        self.chunks.partition_point(is_before).min(self.chunks.len() - 1)
     }
 
     #[inline]
     fn count_removal(&mut self, index: usize) {
         self.len -= 1;
-        if self.chunks.len() > 1 && self.chunks[index].len() <= CHUNK / 2 {
+        // The first chunk is soon used up anyway.
+        let sparse = if index == 0 { 0 } else { CHUNK / 2 };
+        if self.chunks.len() > 1 && self.chunks[index].len() <= sparse {
             self.merge_around(index);
         }
+        self.copy_first();
     }
 
+    #[inline]
+    fn copy_first(&mut self) {
+        self.first = self.chunks[0].first().copied();
+    }
+
+    #[inline(never)]
     fn merge_around(&mut self, index: usize) {
         for later in [index + 1, index] {
             if (1..self.chunks.len()).contains(&later) {
@@ -122,7 +136,7 @@ impl List {
                     self.chunks.remove(later - 1);
                 } else if lens[1] == 0 || lens[0] + lens[1] <= CHUNK / 2 {
                     let chunk = self.chunks.remove(later).unwrap_or_default();
-                    self.chunks[later - 1].extend(chunk);
+                    self.chunks[later - 1].extend(&chunk);
                 }
             }
         }
@@ -134,8 +148,8 @@ impl List {
     }
 
     pub(super) fn allocated_bytes(&self) -> usize {
-        self.chunks.capacity() * size_of::<VecDeque<Place>>()
-            + self.chunks.iter().map(VecDeque::capacity).sum::<usize>() * size_of::<Place>()
+        self.chunks.capacity() * size_of::<Chunk>()
+            + self.chunks.iter().map(Chunk::allocated_bytes).sum::<usize>()
     }
 
     pub(super) fn check_invariants(&self) {
@@ -143,7 +157,11 @@ impl List {
         assert!(self.iter().is_sorted(), "the list is sorted");
         for (earlier, later) in self.chunks.iter().zip(self.chunks.iter().skip(1)) {
             assert!(!earlier.is_empty() && !later.is_empty(), "no chunk is empty");
-            assert!(earlier.len() + later.len() > CHUNK / 2, "sparse chunks are merged");
+            let is_first = core::ptr::eq(earlier, &self.chunks[0]);
+            assert!(
+                is_first || earlier.len() + later.len() > CHUNK / 2,
+                "sparse chunks are merged"
+            );
         }
     }
 }

@@ -1,33 +1,40 @@
-//! The order of the events: a queue of tickets, and two short sorted lists.
+//! The order of the events: a queue of tickets, two short sorted lists, and a horizon.
 //!
 //! ```text
-//!   front          ≤     queue   a  (b)  ×  c  ×  (d)  e      exact, (early) and × dead tickets
-//!   sorted               aside   f  g                         sorted; nearly always empty
+//!   front        ≤     queue   a  ×  (b)  c  ×  (d)       ≤   horizon   <   far events
+//!   sorted             aside   e  f                                          only in their slots
+//!
+//!                      exact tickets, (late) ones and × tombstones
 //! ```
 //!
 //! An add puts a ticket in the queue. Until something is cancelled or moved, that is all there is.
 //!
 //! **A cancel or a move never searches the queue.** A move takes a new ticket, and the old one stays
-//! behind as a *tombstone*, until it comes up or is swept out. But while moves are all to later
-//! times, as those of keep-alive timeouts are, they only write to the slot. The ticket is then early,
-//! and is filed again when it comes up. A slot that has run out of tickets has its event *set aside*.
+//! behind as a *tombstone* until it comes up. A slot that has run out of tickets has its event *set
+//! aside*.
 //!
-//! **Ties.** Each add and move draws a sequence number. The queue keeps exact tickets in that order
-//! by itself, but a ticket that is filed late would fall behind newer ties. So it is filed one
-//! priority ahead, as a *reminder*. It comes up before all of its ties, and its event then waits
-//! aside for its turn by sequence number.
+//! **While most events are cancelled or moved before they are due,** most tickets are wasted. Then
+//! there is a [`horizon`], and an event beyond it gets none: to add, move or cancel it only writes to
+//! its slot. When time nears the horizon, that moves on, and a scan of the slots finds the events that
+//! it has passed.
 //!
-//! **Pauses.** The tickets that yield no event are a *debt*, and all of them could lie right behind
-//! the first event. So the next events are found ahead of time, and kept in the front list, where a
-//! cancel leaves nothing behind. A call unsettles the invariant by little more than `PACE`, and each
-//! step at the head of the queue makes up for one or more, so no call takes more steps than that:
+//! **Ties.** Each add and move draws a sequence number. The queue keeps *exact* tickets in that order
+//! by itself, but a scan issues *late* ones in the order of the slots. When such ties come up, their
+//! events wait aside for their turn by sequence number.
+//!
+//! **Pauses.** Tombstones, late tickets, far events and scans are a *debt* of work, all of which could
+//! stand between the first event and the second. So the next events are found ahead of time, and kept
+//! in the front list, where a cancel leaves nothing behind. [`settle`](mod@settle) pays the debt off, a
+//! bounded amount in each call, so as to keep
 //!
 //! ```text
 //! debt ≤ PACE × max(1, events in the front)
 //! ```
 //!
-//! If the front is empty, nothing is aside, and the first ticket is exact.
+//! If the front is empty, there is no horizon, nothing is aside, and the first ticket is exact.
 
+mod chunk;
+mod horizon;
 mod invariants;
 mod list;
 mod place;
@@ -35,46 +42,37 @@ mod settle;
 mod ticket;
 
 use alloc::vec::Vec;
-use core::hint::select_unpredictable;
 
-use soonest_core::backend::{Entry, Rank, key_of};
+use soonest_core::backend::{Entry, Rank};
 use soonest_core::{Event, EventQueue, Priority, Refusal, Time, TryReserveError, threshold};
 
+use self::horizon::Horizon;
 use self::list::List;
 pub(crate) use self::place::{Place, Position};
 pub use self::ticket::Ticket;
 use self::ticket::{Mark, State};
-use crate::pages::Pages;
 use crate::slots::Slots;
 
-/// Moves are lazy once this many in a row have been to later times. When they go both ways, to choose
-/// for each costs more in mispredicted branches than it saves.
-const LAZY_STREAK: u64 = threshold!(8, [1, 2, 3]);
-
-/// The order starts afresh after this many adds and moves, which is before the origins of handles
-/// outgrow the 16 bits that a slot keeps.
+/// The order starts afresh after this many adds and moves, which is before a sequence number or the
+/// origin of a handle outgrows the bits that a slot keeps of it.
 const SEQ_SPAN: u64 = threshold!(1 << 47, [300, 1 << 44, 5000]);
 
 #[derive(Clone)]
 pub(crate) struct Order<Q> {
     queue: Q,
-    /// By slot.
-    marks: Pages<Mark>,
     /// The first events of all. They have no tickets.
     front: List,
     /// The rank of the front's last event, or zero. An event before it joins the front.
     boundary: Rank,
     aside: List,
-    /// One for each tombstone, and what each slot's [state](State::debt) and
-    /// [position](Position::debt) add.
+    horizon: Horizon,
+    /// One for each tombstone and each event that is late or aside, and the horizon's reserve.
     debt: usize,
-    /// How many of the last moves were to a time no earlier than before.
-    streak: u64,
     next_seq: u64,
+    /// The sequence number at which the horizon is next [reviewed](Self::review).
+    review_at: u64,
     /// The sequence numbers run out here.
     end_seq: u64,
-    /// Where the queue's sweep goes on.
-    cursor: usize,
     /// How many of the first tickets have had their slots prefetched.
     prefetched: usize,
 }
@@ -83,15 +81,14 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     pub(crate) fn new(queue: Q) -> Self {
         Self {
             queue,
-            marks: Pages::new(),
             front: List::default(),
             boundary: 0,
             aside: List::default(),
+            horizon: Horizon::NONE,
             debt: 0,
-            streak: 0,
             next_seq: 0,
+            review_at: 1,
             end_seq: SEQ_SPAN,
-            cursor: 0,
             prefetched: 0,
         }
     }
@@ -115,112 +112,101 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         }
     }
 
-    /// Whether the order must be [started afresh](Self::refill).
-    #[inline]
-    pub(crate) fn is_out_of_seqs(&self) -> bool {
-        self.next_seq == self.end_seq
+    /// Whether enough has been filed for a [`review`](Self::review).
+    #[inline(always)]
+    pub(crate) fn is_review_due(&self) -> bool {
+        self.next_seq >= self.review_at
     }
 
-    /// Puts an event that is not in the order last among those of its key and priority. Its slot is
-    /// at most one past those that were filed before. [`settle`](Self::settle) must follow.
+    /// Whether the order must be [started afresh](Self::refill), before the next review.
+    pub(crate) fn is_out_of_seqs(&self) -> bool {
+        self.next_seq >= self.end_seq
+    }
+
+    /// Puts an event that is not in the order last among those of this key and its priority, and says
+    /// whether [`settle`](Self::settle) must follow.
     #[inline(always)]
-    pub(crate) fn file(
-        &mut self,
-        slot: u32,
-        position: &mut Position,
-        key: u64,
-        priority: Priority,
-    ) {
-        let place = self.last_place(slot, key, priority);
-        *position = place.position();
-        let mark = match self.marks.get_mut(slot) {
-            Some(mark) => mark,
-            None => add_mark(&mut self.marks, slot),
-        };
-        if place.rank() >= self.boundary
-            && let Some(ticket) = mark.issue(slot, State::EXACT)
+    pub(crate) fn file(&mut self, slot: u32, position: &mut Position, key: u64) -> bool {
+        let seq = self.next_seq;
+        self.next_seq += 1;
+        position.set(key, seq);
+        if self.horizon.is_short_of(key) {
+            position.mark.set_state(State::FAR);
+        } else if let place = position.place(slot)
+            && self.horizon.takes_exact_ticket(key)
+            && place.rank() >= self.boundary
+            && let Some(ticket) = position.mark.issue(slot, State::EXACT)
         {
-            self.queue.add_with_priority(Time::from_key(key), priority, ticket);
+            self.enqueue(place, ticket);
         } else {
-            self.list(slot, position);
+            self.file_slowly(slot, position);
+            return true;
+        }
+        false
+    }
+
+    #[inline(never)]
+    fn file_slowly(&mut self, slot: u32, position: &mut Position) {
+        let place = position.place(slot);
+        if place.rank() < self.boundary {
+            self.front.insert(place);
+            return position.mark.set_state(State::FRONT);
+        }
+        match self.horizon.state_for(place) {
+            State::FAR => position.mark.set_state(State::FAR),
+            state => self.issue_ticket(slot, position, state),
         }
     }
 
     #[inline(always)]
-    fn last_place(&mut self, slot: u32, key: u64, priority: Priority) -> Place {
-        self.next_seq += 1;
-        Place { key, priority, seq: self.next_seq - 1, slot }
+    fn enqueue(&mut self, place: Place, ticket: Ticket) {
+        self.queue.add_with_priority(Time::from_key(place.key), place.priority, ticket);
+    }
+
+    /// Gives an event a ticket, or sets it aside if its slot can have no more.
+    #[inline]
+    fn issue_ticket(&mut self, slot: u32, position: &mut Position, state: State) {
+        match position.mark.issue(slot, state) {
+            Some(ticket) => {
+                self.debt += usize::from(state == State::LATE);
+                self.enqueue(position.place(slot), ticket);
+            }
+            None => {
+                self.horizon.note_lack_of_ticket();
+                self.set_aside(slot, position);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn set_aside(&mut self, slot: u32, position: &mut Position) {
+        self.aside.insert(position.place(slot));
+        position.mark.set_state(State::ASIDE);
+        self.debt += 1;
     }
 
     /// Takes an event out of the order. [`settle`](Self::settle) must follow.
     #[inline(always)]
-    pub(crate) fn cancel(&mut self, slot: u32, position: &Position) {
-        let mark = &mut self.marks[slot];
-        if mark.state().has_ticket() {
-            self.debt = self.debt + 1 - mark.state().debt() - position.debt();
-            mark.set_state(State::IDLE);
-        } else {
-            self.unlist(slot, position);
+    pub(crate) fn cancel(&mut self, slot: u32, position: &mut Position) {
+        // A late ticket becomes a tombstone, which is no more of a debt than it was.
+        if !position.mark.is_late_or_far() {
+            match position.mark.state() {
+                State::EXACT => self.debt += 1,
+                _ => self.unlist(slot, position),
+            }
         }
-    }
-
-    /// Puts an event last among those of another key and priority. [`settle`](Self::settle) must
-    /// follow.
-    #[inline(always)]
-    pub(crate) fn refile(
-        &mut self,
-        slot: u32,
-        position: &mut Position,
-        key: u64,
-        priority: Priority,
-    ) {
-        let old = position.place(slot);
-        // This is one branch that is well predicted. Of two tests, the compiler might make the
-        // unpredictable one first.
-        let lazy_key = select_unpredictable(self.streak >= LAZY_STREAK, key, 0);
-        let is_later = lazy_key > old.key || position.is_postponed() && key == old.key;
-        // No reminder can go ahead of priority zero.
-        if is_later && priority == old.priority && priority > 0 && self.has_ticket(old) {
-            self.debt += 2 - position.debt();
-            *position = self.last_place(slot, key, priority).position();
-            position.set_postponed(true);
-        } else {
-            self.streak = (self.streak + 1) * u64::from(key >= old.key);
-            self.cancel(slot, position);
-            self.file(slot, position, key, priority);
-        }
-    }
-
-    /// Whether an event has a ticket. Its mark is seldom needed, which spares a cache miss.
-    #[inline(always)]
-    fn has_ticket(&self, place: Place) -> bool {
-        let is_past_the_lists = place.key > key_of(self.boundary)
-            && (self.aside.is_empty()
-                || self.aside.last().is_some_and(|last| place.key > last.key));
-        is_past_the_lists || self.marks[place.slot].state().has_ticket()
-    }
-
-    /// Puts an event that gets no ticket in one of the lists.
-    #[inline(never)]
-    fn list(&mut self, slot: u32, position: &Position) {
-        let place = position.place(slot);
-        let (list, state) = match place.rank() < self.boundary {
-            true => (&mut self.front, State::FRONT),
-            false => (&mut self.aside, State::ASIDE),
-        };
-        list.insert(place);
-        self.marks[slot].set_state(state);
+        position.mark.set_state(State::IDLE);
     }
 
     #[inline(never)]
     fn unlist(&mut self, slot: u32, position: &Position) {
-        if self.marks[slot].state() == State::FRONT {
+        if position.mark.is(State::FRONT) {
             self.front.remove(position.place(slot));
             self.boundary = self.front.last().map_or(0, Place::rank);
         } else {
             self.aside.remove(position.place(slot));
+            self.debt -= 1;
         }
-        self.marks[slot].set_state(State::IDLE);
     }
 
     /// The slot of the first event.
@@ -243,45 +229,23 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     /// Takes the first event out of the order, and gives its slot. [`settle`](Self::settle) must
     /// follow.
     #[inline(always)]
-    pub(crate) fn remove_first<T>(&mut self, slots: &Slots<T>) -> Option<u32> {
-        if !self.front.is_empty() {
-            return self.remove_first_of_front();
+    pub(crate) fn remove_first<T>(&mut self, slots: &mut Slots<T>) -> Option<u32> {
+        let (slot, mark);
+        if let Some(first) = self.front.pop_first() {
+            match self.front.first() {
+                Some(next) if slots.end() >= settle::CACHED_SLOTS => slots.prefetch(next.slot),
+                Some(_) => {}
+                None => self.boundary = 0,
+            }
+            (slot, mark) = (first.slot, &mut slots.position_mut(first.slot).mark);
+        } else {
+            let ticket = self.queue.remove_first()?.payload;
+            self.look_ahead(slots);
+            (slot, mark) = (ticket.slot(), &mut slots.position_mut(ticket.slot()).mark);
+            mark.release(ticket);
         }
-        let ticket = self.queue.remove_first()?.payload;
-        self.look_ahead(slots);
-        let mark = &mut self.marks[ticket.slot()];
-        mark.release(ticket);
         mark.set_state(State::IDLE);
-        Some(ticket.slot())
-    }
-
-    #[inline(never)]
-    fn remove_first_of_front(&mut self) -> Option<u32> {
-        let Place { slot, .. } = self.front.pop_first()?;
-        if self.front.is_empty() {
-            self.boundary = 0;
-        }
-        self.marks[slot].set_state(State::IDLE);
         Some(slot)
-    }
-
-    #[inline]
-    fn state_of(&self, ticket: Ticket) -> Option<State> {
-        self.marks[ticket.slot()].state_of(ticket)
-    }
-
-    /// Whether a ticket is live, and before its event.
-    #[inline]
-    fn is_early<T>(&self, ticket: Ticket, slots: &Slots<T>) -> bool {
-        self.state_of(ticket).is_some_and(|state| {
-            state == State::REMINDED || slots.position(ticket.slot()).is_postponed()
-        })
-    }
-
-    /// Whether a ticket is live, and in its event's place.
-    #[inline]
-    fn is_exact<T>(&self, ticket: Ticket, slots: &Slots<T>) -> bool {
-        self.state_of(ticket) == Some(State::EXACT) && !slots.position(ticket.slot()).is_postponed()
     }
 
     /// The slots of the first few events.
@@ -289,8 +253,8 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     pub(crate) fn upcoming<T>(&self, slots: &Slots<T>) -> impl Iterator<Item = u32> {
         let tickets = self.queue.upcoming().map(|first| *first.payload);
         let exact = tickets
-            .take_while(|&ticket| self.front.is_empty() && !self.is_early(ticket, slots))
-            .filter(|&ticket| self.is_exact(ticket, slots));
+            .take_while(|&it| self.front.is_empty() && state_of(it, slots) != Some(State::LATE))
+            .filter(|&ticket| state_of(ticket, slots).is_some());
         self.front.iter().map(|place| place.slot).chain(exact.map(Ticket::slot))
     }
 
@@ -299,40 +263,43 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         self.clear();
         self.end_seq += ranks.len() as u64;
         // If there is no room for all at once, the adds may still find it.
-        _ = self.try_reserve(0, ranks.len());
+        _ = self.try_reserve(ranks.len());
         for (slot, &(key, priority)) in (0..).zip(ranks) {
-            self.file(slot, slots.position_mut(slot), key, priority);
+            let position = slots.position_mut(slot);
+            position.priority = priority;
+            self.file(slot, position, key);
         }
         self.settle(slots);
     }
 
+    /// The slots must be cleared too, since they know of the tickets.
     pub(crate) fn clear(&mut self) {
         self.queue.clear();
-        self.marks.clear();
-        (self.front, self.aside) = Default::default();
-        (self.boundary, self.debt, self.next_seq, self.end_seq) = (0, 0, 0, SEQ_SPAN);
+        (self.front, self.aside, self.horizon) = (List::default(), List::default(), Horizon::NONE);
+        (self.boundary, self.debt) = (0, 0);
+        (self.next_seq, self.review_at, self.end_seq) = (0, 1, SEQ_SPAN);
     }
 
-    pub(crate) fn try_reserve(
-        &mut self,
-        len: usize,
-        additional: usize,
-    ) -> Result<(), TryReserveError> {
-        self.marks.try_reserve(len + additional)?;
+    pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
         self.queue.try_reserve(additional)
     }
 
-    pub(crate) fn shrink_to_fit(&mut self) {
-        self.write_off(|order| order.queue.retain(settle::keep_live(&mut order.marks)));
+    pub(crate) fn shrink_to_fit<T>(&mut self, slots: &mut Slots<T>) {
+        self.queue.retain(|Event { payload: &ticket, .. }| {
+            let is_live = state_of(ticket, slots).is_some();
+            if !is_live {
+                slots.position_mut(ticket.slot()).mark.release(ticket);
+                self.debt -= 1;
+            }
+            is_live
+        });
         self.queue.shrink_to_fit();
-        self.marks.shrink_to_fit();
         self.front.shrink_to_fit();
         self.aside.shrink_to_fit();
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        let lists = self.front.allocated_bytes() + self.aside.allocated_bytes();
-        self.queue.allocated_bytes() + self.marks.allocated_bytes() + lists
+        self.queue.allocated_bytes() + self.front.allocated_bytes() + self.aside.allocated_bytes()
     }
 }
 
@@ -344,10 +311,10 @@ pub(crate) fn in_order<T>(slots: &Slots<T>) -> Vec<Place> {
     places
 }
 
-#[cold]
-fn add_mark(marks: &mut Pages<Mark>, slot: u32) -> &mut Mark {
-    marks.push(Mark::NEW);
-    &mut marks[slot]
+/// The state of a ticket's event, or `None` for a tombstone.
+#[inline]
+fn state_of<T>(ticket: Ticket, slots: &Slots<T>) -> Option<State> {
+    slots.position(ticket.slot()).mark.state_of(ticket)
 }
 
 #[inline]

@@ -3,6 +3,8 @@
 use soonest_core::Priority;
 use soonest_core::backend::{Entry, Rank};
 
+use super::Mark;
+
 /// An event's whole place in the order, and its slot. Places sort as the events come out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place {
@@ -13,45 +15,45 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    #[inline]
-    pub(super) fn rank(&self) -> Rank {
-        self.position().entry(()).rank()
-    }
+    /// Before the place of every event, or equal to it.
+    pub(super) const START: Self = Self { key: 0, priority: 0, seq: 0, slot: 0 };
+    /// After the place of every event.
+    pub(super) const END: Self =
+        Self { key: u64::MAX, priority: Priority::MAX, seq: u64::MAX, slot: u32::MAX };
 
     #[inline]
-    pub(super) fn position(&self) -> Position {
-        Position { key: self.key, seq: self.seq, priority: self.priority }
+    pub(super) fn rank(&self) -> Rank {
+        Entry { key: self.key, priority: self.priority, payload: () }.rank()
+    }
+
+    /// The same as `<`, but with no branch, for where the answer is a toss-up.
+    #[inline]
+    pub(super) fn is_before(&self, other: &Self) -> bool {
+        self.rank() < other.rank() | Rank::from(self.seq < other.seq)
     }
 }
 
-/// A place without the slot. It is packed, so that a payload can use what would be its padding.
+/// A slot's part of the order. It is packed, so that a payload can use what would be its padding.
 #[derive(Clone, Copy, Default)]
 #[repr(Rust, packed(4))]
 pub(crate) struct Position {
     key: u64,
-    /// The top bit is [`POSTPONED`].
-    seq: u64,
-    priority: Priority,
+    pub(crate) priority: Priority,
+    /// A sequence number has 48 bits.
+    seq_low: u32,
+    seq_high: u16,
+    pub(super) mark: Mark,
 }
-
-/// Set while the event's ticket is yet to be filed again, after a lazy move.
-const POSTPONED: u64 = 1 << 63;
 
 impl Position {
     #[inline]
-    pub(super) fn is_postponed(&self) -> bool {
-        self.seq & POSTPONED != 0
+    pub(super) fn key(&self) -> u64 {
+        self.key
     }
 
     #[inline]
-    pub(super) fn set_postponed(&mut self, postponed: bool) {
-        self.seq = self.seq & !POSTPONED | if postponed { POSTPONED } else { 0 };
-    }
-
-    /// What a postponed event adds to the debt: its ticket is filed again, and comes up again.
-    #[inline]
-    pub(super) fn debt(&self) -> usize {
-        2 * usize::from(self.is_postponed())
+    pub(super) fn set(&mut self, key: u64, seq: u64) {
+        (self.key, self.seq_low, self.seq_high) = (key, seq as u32, (seq >> 32) as u16);
     }
 
     #[inline]
@@ -61,6 +63,7 @@ impl Position {
 
     #[inline]
     pub(super) fn place(&self, slot: u32) -> Place {
-        Place { key: self.key, priority: self.priority, seq: self.seq & !POSTPONED, slot }
+        let seq = u64::from(self.seq_high) << 32 | u64::from(self.seq_low);
+        Place { key: self.key, priority: self.priority, seq, slot }
     }
 }

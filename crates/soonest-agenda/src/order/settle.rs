@@ -1,23 +1,27 @@
 //! The work that cancels and moves leave for later, done a bounded amount at a time.
 
-use soonest_core::backend::prefetch;
-use soonest_core::{Event, EventQueue, Time, threshold};
+use soonest_core::backend::key_of;
+use soonest_core::{Event, EventQueue, threshold};
 
-use super::{Mark, Order, Place, State, Ticket, rank_of};
-use crate::pages::Pages;
+use super::horizon::Phase;
+use super::{Order, Place, State, Ticket, rank_of, state_of};
 use crate::slots::Slots;
 
-/// The steps that one event in the front answers for. On a heap of millions, these take 60 µs.
-const PACE: usize = threshold!(256, [2, 32, 5]);
+/// The debt that one event in the front answers for.
+pub(super) const PACE: usize = threshold!(256, [2, 32, 5]);
+
+/// The most steps in a call. A far event, which is one of the debt, may take two: one into the queue
+/// and one out. On a heap of millions, these take 120 µs.
+const MOST_STEPS: usize = PACE * 3 / 2;
+
+/// The most tickets that are taken for the front in one go.
+const BATCH: usize = threshold!(16, [2, 4, 7]);
 
 /// The front may have this many events more than the debt calls for. Then its last goes back.
-const FRONT_SLACK: usize = threshold!(8, [0, 1, 11]);
-
-/// Fewer tombstones than this are not worth a sweep.
-const MIN_SWEEP: usize = threshold!(32, [2, 4, 9]);
+const FRONT_SLACK: usize = BATCH + threshold!(8, [2, 3, 11]);
 
 /// Fewer slots than this stay in the cache, and prefetching them costs time.
-const CACHED_SLOTS: u32 = threshold!(16_384, [4, 2048, 50]);
+pub(super) const CACHED_SLOTS: u32 = threshold!(16_384, [4, 2048, 50]);
 
 /// So many slots are prefetched in one go, when no more than so many are left of the last lot.
 const PREFETCH_BATCH: usize = 16;
@@ -26,129 +30,157 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     /// Restores the invariant after one event was filed, cancelled or removed.
     #[inline(always)]
     pub(crate) fn settle<T>(&mut self, slots: &mut Slots<T>) {
-        let surplus = (PACE * self.front.len()).wrapping_sub(self.debt + self.aside.len());
         // A shortfall wraps around, so one comparison finds both that and too long a front.
-        if surplus > PACE * (FRONT_SLACK + 2) {
+        if (PACE * self.front.len()).wrapping_sub(self.debt) > PACE * FRONT_SLACK {
             self.settle_fully(slots);
         }
     }
 
     #[inline(never)]
     fn settle_fully<T>(&mut self, slots: &mut Slots<T>) {
-        if self.queue.len() >= 2 * slots.len() + MIN_SWEEP {
-            self.write_off(|it| it.queue.sweep(&mut it.cursor, keep_live(&mut it.marks)));
-        }
-        if PACE * self.front.len() > self.debt + PACE * (FRONT_SLACK + 2) {
-            return self.shorten_front();
-        }
-        while !self.is_settled(slots) {
-            self.step(slots);
-        }
-    }
-
-    /// Runs a sweep, and takes the tombstones that it removes off the debt.
-    #[inline(never)]
-    pub(super) fn write_off(&mut self, sweep: impl FnOnce(&mut Self)) {
-        let before = self.queue.len();
-        sweep(self);
-        self.debt -= before - self.queue.len();
-    }
-
-    #[inline]
-    pub(super) fn is_settled<T>(&self, slots: &Slots<T>) -> bool {
-        if !self.front.is_empty() {
-            return self.debt <= PACE * self.front.len();
-        }
-        let is_exact = |first: Event<&Ticket, _>| self.is_exact(*first.payload, slots);
-        self.debt <= PACE && self.aside.is_empty() && self.queue.peek().is_none_or(is_exact)
-    }
-
-    /// Pays off some of the debt, or adds the next event to the front.
-    #[inline(always)]
-    fn step<T>(&mut self, slots: &mut Slots<T>) {
-        if !self.aside.is_empty() && self.advance_aside(slots) {
-            return;
-        }
-        let ticket = *self.queue.peek().expect("a debt is of tickets").payload;
-        let (slot, mark) = (ticket.slot(), &mut self.marks[ticket.slot()]);
-        if mark.release_if_dead(ticket) {
-            self.queue.discard_first();
-            self.debt -= 1;
-        } else if let position = slots.position_mut(slot)
-            && position.is_postponed()
+        // A small debt needs no front, and is paid as it comes up.
+        while self.front.is_empty()
+            && self.debt <= PACE
+            && self.horizon.is_none()
+            && self.aside.is_empty()
         {
-            self.debt -= position.debt() + mark.state().debt() - State::REMINDED.debt();
-            position.set_postponed(false);
-            mark.set_state(State::REMINDED);
-            self.queue.discard_first();
-            self.remind(position.place(slot), ticket);
-        } else {
-            let (state, place) = (mark.state(), slots.position(slot).place(slot));
-            mark.release(ticket);
-            self.queue.remove_first();
-            self.debt -= state.debt();
-            // A reminder has come up ahead of its ties, which may be older.
-            if self.aside.is_empty() && self.is_before_queue(&place) || state == State::EXACT {
-                self.extend_front(place);
-            } else {
-                self.list(slot, slots.position(slot));
+            let Some(Event { payload: &ticket, .. }) = self.queue.peek() else { return };
+            let mark = &mut slots.position_mut(ticket.slot()).mark;
+            match mark.state_of(ticket) {
+                Some(State::EXACT) => return,
+                Some(_) => break,
+                None => mark.release(ticket),
+            }
+            self.queue.drop_first(true);
+            self.debt -= 1;
+            self.look_ahead(slots);
+        }
+        self.work(slots);
+    }
+
+    #[inline(never)]
+    fn work<T>(&mut self, slots: &mut Slots<T>) {
+        if PACE * self.front.len() > self.debt + PACE * FRONT_SLACK {
+            return self.shorten_front(slots);
+        }
+        let mut steps = 0;
+        while !self.knows_first(slots)
+            || steps < MOST_STEPS && self.debt > PACE * self.front.len().max(1)
+        {
+            steps += match self.horizon.phase {
+                Phase::Serving => match self.advance(slots) {
+                    0 => self.start_scan(slots),
+                    steps => steps,
+                },
+                Phase::Emptying => self.empty_some(slots),
+                Phase::Scanning { next } => self.scan_some(slots, next),
+            };
+        }
+    }
+
+    /// Whether the first event is at the head of the front or, if that is empty, of the queue.
+    #[inline]
+    pub(super) fn knows_first<T>(&self, slots: &Slots<T>) -> bool {
+        let is_exact =
+            |first: Event<&Ticket, _>| state_of(*first.payload, slots) == Some(State::EXACT);
+        !self.front.is_empty()
+            || self.horizon.is_none()
+                && self.aside.is_empty()
+                && self.queue.peek().is_none_or(is_exact)
+    }
+
+    /// Pays off some of the debt, or adds the next few events to the front. It says how many steps
+    /// that took, which is none if the horizon is reached.
+    #[inline(always)]
+    fn advance<T>(&mut self, slots: &mut Slots<T>) -> usize {
+        if !self.aside.is_empty()
+            && let steps @ 1.. = self.advance_aside(slots)
+        {
+            return steps;
+        }
+        // In a small agenda, a long front would catch most of the adds and cancels.
+        let most = (slots.len() / 32).clamp(1, BATCH);
+        let (mut places, mut live, mut late, mut steps) = ([Place::START; BATCH], 0, 0, 0);
+        while steps < most
+            && let Some(first) = self.queue.peek()
+            && self.horizon.includes(rank_of(first))
+        {
+            // Whether the ticket is live is a toss-up, so nothing here branches on that.
+            let (ticket, slot) = (*first.payload, first.payload.slot());
+            let position = slots.position_mut(slot);
+            let state = position.mark.redeem(ticket);
+            places[live % BATCH] = position.place(slot);
+            live += usize::from(state.has_ticket());
+            late += usize::from(state == State::LATE);
+            self.queue.drop_first(!state.has_ticket());
+            self.look_ahead(slots);
+            steps += 1;
+        }
+        self.debt -= steps - live + late;
+
+        let (places, mut known) = (&mut places[..live], live);
+        if late > 0 {
+            places.sort_unstable();
+            // More ties may follow, and be older.
+            while known > 0 && !self.is_before_queue(places[known - 1]) {
+                known -= 1;
             }
         }
-        self.look_ahead(slots);
+        if let Some(aside) = self.aside.first() {
+            known = places[..known].partition_point(|place| place < aside);
+        }
+        let (next, later) = places.split_at(known);
+        self.extend_front(next);
+        later.iter().for_each(|place| self.set_aside(place.slot, slots.position_mut(place.slot)));
+        steps
     }
 
-    /// Moves the first event aside to the front if it is known to be next, and says whether it did.
+    /// Moves the first few events aside to the front if they are known to be next, and counts them.
     #[inline(never)]
-    fn advance_aside<T>(&mut self, slots: &Slots<T>) -> bool {
-        let Some(&place) = self.aside.first() else { return false };
-        let is_next = self.queue.peek().is_none_or(|first| {
-            let ticket = *first.payload;
-            place.rank() < rank_of(first)
-                || place.rank() == rank_of(first)
-                    && self.is_exact(ticket, slots)
-                    && place < slots.position(ticket.slot()).place(ticket.slot())
+    fn advance_aside<T>(&mut self, slots: &mut Slots<T>) -> usize {
+        // No event in the queue comes before this place.
+        let bound = self.queue.peek().map_or(Place::END, |first| {
+            let (ticket, key) = (*first.payload, key_of(rank_of(first)));
+            match state_of(ticket, slots) {
+                Some(State::EXACT) => slots.position(ticket.slot()).place(ticket.slot()),
+                _ => Place { key, priority: first.priority, ..Place::START },
+            }
         });
-        if is_next {
+        for moved in 0..BATCH {
+            let is_next = |it: &&Place| it.is_before(&bound) && self.horizon.includes(it.rank());
+            let Some(&place) = self.aside.first().filter(is_next) else { return moved };
             self.aside.pop_first();
-            self.extend_front(place);
+            self.debt -= 1;
+            self.extend_front(&[place]);
+            slots.position_mut(place.slot).mark.set_state(State::FRONT);
         }
-        is_next
+        BATCH
     }
 
     /// Whether a place is of a lower rank than every ticket.
     #[inline]
-    fn is_before_queue(&self, place: &Place) -> bool {
+    fn is_before_queue(&self, place: Place) -> bool {
         self.queue.peek().is_none_or(|first| place.rank() < rank_of(first))
     }
 
     #[inline]
-    fn extend_front(&mut self, place: Place) {
-        self.front.push(place);
-        self.boundary = place.rank();
-        self.marks[place.slot].set_state(State::FRONT);
-    }
-
-    #[inline(always)]
-    fn remind(&mut self, place: Place, ticket: Ticket) {
-        self.queue.add_with_priority(Time::from_key(place.key), place.priority - 1, ticket);
+    fn extend_front(&mut self, places: &[Place]) {
+        if let Some(last) = places.last() {
+            self.boundary = last.rank();
+            self.front.extend(places);
+        }
     }
 
     /// Sends the front's last event back, so that adds go on to the queue, which is faster.
-    fn shorten_front(&mut self) {
-        let Some(&place @ Place { key, priority, slot, .. }) = self.front.last() else { return };
-        self.unlist(slot, &place.position());
-        // An exact ticket goes behind its ties, which is right only if the queue has none.
-        if self.is_before_queue(&place)
-            && let Some(ticket) = self.marks[slot].issue(slot, State::EXACT)
-        {
-            self.queue.add_with_priority(Time::from_key(key), priority, ticket);
-        } else if priority > 0
-            && let Some(ticket) = self.marks[slot].issue(slot, State::REMINDED)
-        {
-            self.remind(place, ticket);
-            self.debt += State::REMINDED.debt();
+    fn shorten_front<T>(&mut self, slots: &mut Slots<T>) {
+        let Some(&place @ Place { slot, .. }) = self.front.last() else { return };
+        let position = slots.position_mut(slot);
+        self.unlist(slot, position);
+        // A ticket goes behind its ties, which is right only if the queue has none.
+        if self.is_before_queue(place) {
+            self.issue_ticket(slot, position, State::EXACT);
         } else {
-            self.list(slot, &place.position());
+            self.set_aside(slot, position);
         }
     }
 
@@ -165,17 +197,9 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
 
     #[inline(never)]
     fn prefetch<T>(&mut self, slots: &Slots<T>) {
-        let upcoming = self.queue.upcoming().skip(self.prefetched).take(PREFETCH_BATCH);
-        for slot in upcoming.map(|next| next.payload.slot()) {
-            slots.prefetch(slot);
-            prefetch(&self.marks[slot]);
+        for next in self.queue.upcoming().skip(self.prefetched).take(PREFETCH_BATCH) {
+            slots.prefetch(next.payload.slot());
             self.prefetched += 1;
         }
     }
-}
-
-/// The test of a sweep. It also releases the tickets that it rejects.
-#[inline]
-pub(super) fn keep_live<K>(marks: &mut Pages<Mark>) -> impl FnMut(Event<&Ticket, K>) -> bool {
-    move |Event { payload: &ticket, .. }| !marks[ticket.slot()].release_if_dead(ticket)
 }

@@ -1,5 +1,7 @@
 //! Tickets, which stand for events in the queue, and the two bytes by which a slot knows its own.
 
+use core::hint::select_unpredictable;
+
 use soonest_core::threshold;
 
 /// A slot has at most one ticket of each version in the queue, and there are `2^VERSION_BITS`.
@@ -24,42 +26,35 @@ impl Ticket {
     }
 }
 
-/// What stands for a slot's event in the order. In the first two states that is the slot's
-/// *current* ticket. Any other ticket of the slot is a *tombstone*.
+/// What stands for a slot's event in the order. If that is a ticket, it is the slot's *current* one,
+/// and any other ticket of the slot is a *tombstone*.
 ///
-/// This is a number and not an enum, which the compiler would match on by an unpredictable jump.
+/// This is a number and not an enum, which the compiler would match on by an unpredictable jump. Its
+/// low three bits are zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct State(u8);
 
 impl State {
-    /// The ticket was issued as the event got its rank. It is at that rank, unless the event has
-    /// since been postponed.
-    pub(super) const EXACT: Self = Self(0);
-    /// The ticket is before the event's rank: by one priority, unless the event has since been
-    /// postponed.
-    pub(super) const REMINDED: Self = Self(1);
     /// The event is in the front list.
-    pub(super) const FRONT: Self = Self(2);
+    pub(super) const FRONT: Self = Self(0 << 3);
     /// The event is in the list of those that are set aside.
-    pub(super) const ASIDE: Self = Self(3);
-    /// There is no event, and no current ticket.
-    pub(super) const IDLE: Self = Self(4);
+    pub(super) const ASIDE: Self = Self(1 << 3);
+    /// The event has a ticket, and no older tie is behind that.
+    pub(super) const EXACT: Self = Self(2 << 3);
+    /// The event has a ticket that was issued during a scan. Such ties are in any order.
+    pub(super) const LATE: Self = Self(3 << 3);
+    /// The event is beyond the horizon, and nothing stands for it.
+    pub(super) const FAR: Self = Self(4 << 3);
+    /// There is no event.
+    pub(super) const IDLE: Self = Self(5 << 3);
 
     #[inline]
     pub(super) fn has_ticket(self) -> bool {
-        self.0 <= Self::REMINDED.0
-    }
-
-    /// One if the current ticket takes a step at the head of the queue that yields no event.
-    #[inline]
-    pub(super) fn debt(self) -> usize {
-        debug_assert!(self.has_ticket());
-        self.0.into()
+        self == Self::EXACT || self == Self::LATE
     }
 }
 
-/// What a slot knows of its tickets. The marks lie apart from the slots, and those of a million stay
-/// in the cache. So a tombstone is told without waiting for memory.
+/// What a slot knows of its tickets. It outlasts the slot's events, as their tombstones do.
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
     /// A bit for each version that is in the queue.
@@ -68,24 +63,53 @@ pub(super) struct Mark {
     current: u8,
 }
 
-impl Mark {
-    pub(super) const NEW: Self = Self { versions: 0, current: State::IDLE.0 << 3 };
+impl Default for Mark {
+    fn default() -> Self {
+        Self { versions: 0, current: State::IDLE.0 }
+    }
+}
 
+impl Mark {
     #[inline]
     pub(super) fn state(self) -> State {
-        State(self.current >> 3)
+        State(self.current & !7)
     }
 
+    /// Whether the event is late or far. To cancel such a one changes nothing but its slot.
+    #[inline]
+    pub(super) fn is_late_or_far(self) -> bool {
+        self.current >= State::LATE.0
+    }
+
+    /// Sets a state that has no ticket.
     #[inline]
     pub(super) fn set_state(&mut self, state: State) {
-        self.current = state.0 << 3 | self.current & 7;
+        debug_assert!(!state.has_ticket());
+        self.current = state.0;
+    }
+
+    /// Whether the state is this one, which has no ticket.
+    #[inline]
+    pub(super) fn is(self, state: State) -> bool {
+        debug_assert!(!state.has_ticket());
+        self.current == state.0
     }
 
     /// The state, if this is the current ticket, or `None` for a tombstone.
     #[inline]
     pub(super) fn state_of(self, ticket: Ticket) -> Option<State> {
-        // Any other version leaves bits that end up above those of every state.
-        Some(State((self.current ^ ticket.version()).rotate_right(3))).filter(|it| it.has_ticket())
+        // Any other version leaves low bits, which no state has.
+        Some(State(self.current ^ ticket.version())).filter(|state| state.has_ticket())
+    }
+
+    /// Releases a ticket that is taken from the queue, and if it is the current one, has its event in
+    /// the front. The state that it gives [has a ticket](State::has_ticket) only in that case.
+    #[inline]
+    pub(super) fn redeem(&mut self, ticket: Ticket) -> State {
+        let state = State(self.current ^ ticket.version());
+        self.release(ticket);
+        self.current = select_unpredictable(state.has_ticket(), State::FRONT.0, self.current);
+        state
     }
 
     /// How many of the slot's tickets are in the queue.
@@ -101,7 +125,7 @@ impl Mark {
             return None;
         }
         self.versions |= 1 << version;
-        self.current = state.0 << 3 | version as u8;
+        self.current = state.0 | version as u8;
         Some(Ticket(slot << VERSION_BITS | version))
     }
 
@@ -109,14 +133,5 @@ impl Mark {
     #[inline]
     pub(super) fn release(&mut self, ticket: Ticket) {
         self.versions &= !(1 << ticket.version());
-    }
-
-    /// Releases a ticket if it is a tombstone, and says whether it did. In a sweep that is a
-    /// toss-up, so this does not branch.
-    #[inline]
-    pub(super) fn release_if_dead(&mut self, ticket: Ticket) -> bool {
-        let is_dead = self.state_of(ticket).is_none();
-        self.versions &= !(u8::from(is_dead) << ticket.version());
-        is_dead
     }
 }

@@ -16,7 +16,7 @@ pub(crate) enum Step {
     Add(u64, Priority),
     Cancel(Pick),
     Reschedule(Pick, u64, Option<Priority>),
-    /// Moves each of several events later by so much, which is what makes moves lazy.
+    /// Moves each of several events later by so much. So many moves bring about a horizon.
     Postpone(Pick, u8, u8),
     RepeatFirst(u64),
     Change(Pick),

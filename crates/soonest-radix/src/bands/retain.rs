@@ -1,4 +1,4 @@
-//! Removing the entries that a caller rejects, from all buckets or from a few.
+//! Removing the entries that a caller rejects.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -9,7 +9,6 @@ use super::{Bands, Place};
 use crate::band::Band;
 use crate::chain::Chain;
 use crate::ties;
-use crate::tuning::SWEEP_MAX;
 
 impl<T> Bands<T> {
     /// `keep` and the payloads' `Drop` run only while every chain is in place, so they may panic.
@@ -24,38 +23,6 @@ impl<T> Bands<T> {
                 self.retain_in(Place { band, bucket }, &mut verdicts, &mut keep);
             }
         }
-    }
-
-    /// Does the same for the few buckets that come after the first `cursor`, the latest first.
-    pub(crate) fn sweep(&mut self, cursor: &mut usize, mut keep: impl FnMut(&Entry<T>) -> bool) {
-        let (mut work, mut verdicts) = (0, Vec::new());
-        let Some(mut place) = self.nth_place(*cursor).or_else(|| {
-            *cursor = 0;
-            self.nth_place(0)
-        }) else {
-            return;
-        };
-        while let Some(chain) = self.bands[place.band].buckets.get_mut(place.bucket) {
-            if work > 0 && work + chain.len() > SWEEP_MAX {
-                return;
-            }
-            if chain.is_marked_as_ties() && !ties::check(chain) {
-                // That is work enough for one call. The next finds the parts.
-                return self.split(place, false);
-            }
-            work += chain.len() + 1;
-            self.retain_in(place, &mut verdicts, &mut keep);
-            place.bucket += 1;
-            *cursor += 1;
-        }
-    }
-
-    fn nth_place(&self, mut bucket: usize) -> Option<Place> {
-        self.bands.iter().enumerate().find_map(|(band, Band { buckets, .. })| {
-            let place = (bucket < buckets.len()).then_some(Place { band, bucket });
-            bucket = bucket.saturating_sub(buckets.len());
-            place
-        })
     }
 
     /// If the bucket is marked as ties, that must hold for all of it.

@@ -145,8 +145,10 @@ impl<Q: EventQueue, W: Write> EventQueue for Recorder<Q, W> {
         Some(event)
     }
 
-    fn discard_first(&mut self) {
-        if let Some(event) = self.queue.remove_first() {
+    fn drop_first(&mut self, was_cancelled: bool) {
+        if !was_cancelled {
+            self.remove_first();
+        } else if let Some(event) = self.queue.remove_first() {
             let id = self.take_oldest(&event);
             self.log.cancel(id);
         }
