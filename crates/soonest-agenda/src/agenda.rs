@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 
 use soonest_core::backend::{is_due, with_len};
-use soonest_core::{AddError, Event, EventQueue, Priority, Refusal};
+use soonest_core::{AddError, Event, EventQueue, Priority, Refusal, Time};
 
 use crate::generator::HandleGenerator;
 use crate::order::{Order, in_order};
@@ -302,13 +302,39 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
             Ok(key) => key,
             Err(reason) => return Err(AddError { event, reason }),
         };
-        let Event { time, priority, payload } = event;
-        let (handle, position) = self.slots.insert(payload);
+        Ok(self.insert(key, event.priority, |_| event.payload))
+    }
+
+    /// As [`add`](Self::add), for a payload that is made from its own handle. If `make` panics, the
+    /// agenda is unchanged.
+    ///
+    /// ```
+    /// # let mut agenda = soonest_agenda::Agenda::<_, soonest_heap::HeapQueue<_>>::new();
+    /// let timeout = agenda.add_with(30, |handle| (handle, "timeout"));
+    /// assert_eq!(agenda.cancel(timeout), Some((timeout, "timeout")));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the queue cannot hold the time.
+    #[inline(always)]
+    #[track_caller]
+    pub fn add_with(&mut self, time: Q::Time, make: impl FnOnce(Handle) -> T) -> Handle {
+        let priority = self.max_priority();
+        match self.order.admit(time, priority) {
+            Ok(key) => self.insert(key, priority, make),
+            Err(reason) => refused(time, priority)(reason).panic(),
+        }
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, key: u64, priority: Priority, make: impl FnOnce(Handle) -> T) -> Handle {
+        let (handle, position) = self.slots.insert(make);
         position.priority = priority;
         let unsettled = self.order.file(handle.slot(), position, key);
         self.settle_filed(unsettled);
-        self.listener.added(handle, time, priority);
-        Ok(handle)
+        self.listener.added(handle, Time::from_key(key), priority);
+        handle
     }
 
     /// Ends an add or a move.
@@ -354,17 +380,13 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     /// ```
     #[inline(always)]
     pub fn remove(&mut self, handle: Handle) -> Option<Event<T, Q::Time>> {
-        let slot = self.slots.find(handle)?;
-        Some(self.cancel_slot(slot, handle))
-    }
-
-    #[inline(always)]
-    fn cancel_slot(&mut self, slot: u32, handle: Handle) -> Event<T, Q::Time> {
-        let (entry, position) = self.slots.remove(slot);
+        let (slot, position) = self.slots.find_mut(handle)?;
         self.order.cancel(slot, position);
+        // The payload is taken last, or it would be copied to the stack to wait for this.
         self.order.settle(&mut self.slots);
+        let event = self.slots.remove(slot).into_event();
         self.listener.cancelled(handle);
-        entry.into_event()
+        Some(event)
     }
 
     /// Moves an event to `time`, and says whether it was pending. It keeps its handle and its
@@ -555,9 +577,9 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     #[inline(always)]
     pub fn remove_first_entry(&mut self) -> Option<(Handle, Event<T, Q::Time>)> {
         let slot = self.order.remove_first(&mut self.slots)?;
-        let handle = self.slots.handle(slot)?;
-        let event = self.slots.remove(slot).0.into_event();
         self.order.settle(&mut self.slots);
+        let handle = self.slots.handle(slot)?;
+        let event = self.slots.remove(slot).into_event();
         self.listener.removed(handle, event.time);
         Some((handle, event))
     }
@@ -627,7 +649,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
             if let Some(handle) = self.slots.handle(slot)
                 && !keep(self.slots.event(slot))
             {
-                self.cancel_slot(slot, handle);
+                self.remove(handle);
             }
         }
     }
@@ -724,7 +746,7 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
         let handles = places.iter().filter_map(|place| self.slots.handle(place.slot)).collect();
         let ranks: Vec<_> = places.iter().map(|place| (place.key, place.priority)).collect();
         let generator = self.slots.generator.successor();
-        let payloads = places.iter().map(|place| self.slots.remove(place.slot).0.payload);
+        let payloads = places.iter().map(|place| self.slots.remove(place.slot).payload);
         self.slots = Slots::packed(handles, payloads, generator);
         self.order.refill(&mut self.slots, &ranks);
     }

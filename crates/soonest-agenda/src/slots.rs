@@ -93,7 +93,7 @@ impl<T> Slots<T> {
     ) -> Self {
         let mut slots = Self::new(generator);
         for payload in payloads {
-            slots.take_vacant(Content::Taken { stamp: Stamp::INHERITED, serial: 0, payload });
+            slots.take_vacant(|| Content::Taken { stamp: Stamp::INHERITED, serial: 0, payload });
         }
         let mut sorted: Vec<_> = handles.iter().copied().zip(0..slots.end()).collect();
         sorted.sort_unstable();
@@ -118,23 +118,25 @@ impl<T> Slots<T> {
         self.slots.len()
     }
 
-    /// Stores a payload. The caller has yet to bring the position up to date.
+    /// Stores the payload that is made for a new handle. The caller has yet to bring the position up
+    /// to date.
     #[inline(always)]
-    pub(crate) fn insert(&mut self, payload: T) -> (Handle, &mut Position) {
+    pub(crate) fn insert(&mut self, make: impl FnOnce(Handle) -> T) -> (Handle, &mut Position) {
         let handle = self.generator.issue(self.vacant);
         let (stamp, serial) = (Stamp::of(handle), handle.serial());
-        (handle, self.take_vacant(Content::Taken { stamp, serial, payload }))
+        (handle, self.take_vacant(|| Content::Taken { stamp, serial, payload: make(handle) }))
     }
 
+    /// The content is made after all that can panic, so that it is built in the slot. To build it on
+    /// the stack and copy it would stall the processor.
     #[inline(always)]
-    fn take_vacant(&mut self, content: Content<T>) -> &mut Position {
+    fn take_vacant(&mut self, make: impl FnOnce() -> Content<T>) -> &mut Position {
         if self.vacant == self.end() {
             self.grow();
         }
         let slot = &mut self.slots[self.vacant];
-        let Content::Vacant { next } = mem::replace(&mut slot.content, content) else {
-            unreachable!("the slot is vacant")
-        };
+        let Content::Vacant { next } = slot.content else { unreachable!("the slot is vacant") };
+        mem::forget(mem::replace(&mut slot.content, make()));
         self.vacant = next;
         self.len += 1;
         &mut slot.position
@@ -146,9 +148,9 @@ impl<T> Slots<T> {
         self.slots.push(Slot { position: Position::default(), content: Content::Vacant { next } });
     }
 
-    /// Takes an event out, and tells the position that it had.
+    /// Takes out an event that is no longer in the order.
     #[inline(always)]
-    pub(crate) fn remove(&mut self, slot: u32) -> (Entry<T>, &mut Position) {
+    pub(crate) fn remove(&mut self, slot: u32) -> Entry<T> {
         let Slot { position, content } = &mut self.slots[slot];
         let vacant = Content::Vacant { next: self.vacant };
         let Content::Taken { payload, .. } = mem::replace(content, vacant) else {
@@ -156,7 +158,7 @@ impl<T> Slots<T> {
         };
         self.vacant = slot;
         self.len -= 1;
-        (position.entry(payload), position)
+        position.entry(payload)
     }
 
     #[inline]
@@ -359,12 +361,12 @@ mod tests {
     #[test]
     fn a_handle_finds_only_its_own_event_after_the_serial_wraps() {
         let mut slots = Slots::new(HandleGenerator::random(0));
-        let [stays, goes] = ['a', 'b'].map(|payload| slots.insert(payload).0);
+        let [stays, goes] = ['a', 'b'].map(|payload| slots.insert(|_| payload).0);
         slots.generator.serial = u32::MAX;
-        slots.insert('c');
+        slots.insert(|_| 'c');
         slots.remove(goes.slot());
         slots.generator.serial = goes.serial();
-        let successor = slots.insert('d').0;
+        let successor = slots.insert(|_| 'd').0;
         let found = [stays, goes, successor].map(|handle| slots.find(handle));
         assert_eq!(found, [Some(0), None, Some(1)]);
         assert_eq!(slots.handle(0), Some(stays));

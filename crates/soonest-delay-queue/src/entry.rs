@@ -1,9 +1,13 @@
 //! What names an entry while it is in the queue, and what it comes out as.
 
+use std::fmt;
+
 use soonest_agenda::Handle;
+use soonest_agenda::instants::{self, Epoch};
 use tokio::time::Instant;
 
 use crate::example_setup;
+use crate::queue::instant;
 
 /// Names one entry of one [`DelayQueue`](crate::DelayQueue), through every reset.
 ///
@@ -12,10 +16,10 @@ use crate::example_setup;
 pub struct Key(pub(crate) Handle);
 
 /// An entry that has left a [`DelayQueue`](crate::DelayQueue), by expiring or by being removed.
-#[derive(Debug)]
 pub struct Expired<T> {
     pub(crate) value: T,
-    pub(crate) deadline: Instant,
+    /// Few callers ask for the deadline, so it becomes an instant only when one does.
+    pub(crate) deadline: (Epoch, instants::Key),
     pub(crate) key: Key,
 }
 
@@ -64,7 +68,7 @@ impl<T> Expired<T> {
     /// assert_eq!(queue.remove(&key).deadline(), deadline);
     /// ```
     pub fn deadline(&self) -> Instant {
-        self.deadline
+        instant(self.deadline.0, self.deadline.1)
     }
 
     /// The key that the entry had.
@@ -76,5 +80,15 @@ impl<T> Expired<T> {
     /// ```
     pub fn key(&self) -> Key {
         self.key
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Expired<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Expired")
+            .field("value", &self.value)
+            .field("deadline", &self.deadline())
+            .field("key", &self.key)
+            .finish()
     }
 }

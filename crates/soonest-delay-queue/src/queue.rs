@@ -200,7 +200,7 @@ impl<T> DelayQueue<T> {
     fn poll_reached(&mut self, cx: &mut Context<'_>, deadline: instants::Key) -> Poll<()> {
         let now = instants::key(instants::reading(self.now()));
         if now < deadline {
-            ready!(self.waiter.wait_until(cx, deadline, self.instant(deadline)));
+            ready!(self.waiter.wait_until(cx, deadline, instant(self.epoch, deadline)));
         } else {
             // A task that always finds more to take must still let others run.
             ready!(coop::poll_proceed(cx)).made_progress();
@@ -236,7 +236,7 @@ impl<T> DelayQueue<T> {
     /// If the entry is not in the queue.
     #[track_caller]
     pub fn deadline(&self, key: &Key) -> Instant {
-        self.instant(self.entries.get(key.0).expect(INVALID_KEY).time)
+        instant(self.epoch, self.entries.get(key.0).expect(INVALID_KEY).time)
     }
 
     /// Whether an entry is in the queue.
@@ -364,14 +364,14 @@ impl<T> DelayQueue<T> {
     }
 
     #[inline]
-    fn instant(&self, key: instants::Key) -> Instant {
-        self.epoch.instant(key.into()).expect("an `Instant` reaches 292 years ahead").into()
-    }
-
-    #[inline]
     fn expired(&self, (handle, event): (Handle, Event<T, instants::Key>)) -> Expired<T> {
-        Expired { value: event.payload, deadline: self.instant(event.time), key: Key(handle) }
+        Expired { value: event.payload, deadline: (self.epoch, event.time), key: Key(handle) }
     }
+}
+
+#[inline]
+pub(crate) fn instant(epoch: Epoch, key: instants::Key) -> Instant {
+    epoch.instant(key.into()).expect("an `Instant` reaches 292 years ahead").into()
 }
 
 const INVALID_KEY: &str = "invalid key: its entry is not in the queue";
@@ -399,6 +399,6 @@ impl<T> Stream for DelayQueue<T> {
 impl<T: fmt::Debug> fmt::Debug for DelayQueue<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let entries = self.entries.iter_in_order();
-        f.debug_map().entries(entries.map(|it| (it.payload, self.instant(it.time)))).finish()
+        f.debug_map().entries(entries.map(|it| (it.payload, instant(self.epoch, it.time)))).finish()
     }
 }

@@ -106,7 +106,7 @@ macro_rules! timer_methods {
                     when: impl Into<When>,
                     action: impl FnOnce(AlarmId) + Send + 'static,
                 ) -> $added {
-                    self.add_action(when.into(), None, Action::once(action))
+                    $finish(self.shared.add(when.into(), None, Action::once(action)))
                 }
 
                 /// Sets an alarm that fires every `period`, first one period from now. See
@@ -159,19 +159,7 @@ macro_rules! timer_methods {
                     action: impl FnMut(AlarmId, u64) + Send + 'static,
                 ) -> $added {
                     check_period(period);
-                    self.add_action(first.into(), Some(period), Action::repeated(action))
-                }
-
-                /// The part of adding that is compiled once, whatever the type of the action.
-                #[inline]
-                #[track_caller]
-                fn add_action(
-                    &self,
-                    when: When,
-                    period: Option<Duration>,
-                    action: Action,
-                ) -> $added {
-                    $finish(self.shared.add(when, period, action))
+                    $finish(self.shared.add(first.into(), Some(period), Action::repeated(action)))
                 }
 
                 /// Gives an alarm a name to be listed by, and says whether it was pending.

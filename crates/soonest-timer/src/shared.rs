@@ -20,9 +20,8 @@ use std::sync::PoisonError;
 use std::time::Duration;
 
 use crate::action::{Action, contain, discard};
-use crate::schedule::{Alarm, Firing, Schedule};
+use crate::schedule::{Firing, Schedule};
 use crate::sync::{Condvar, Mutex, MutexGuard};
-use crate::ticks::Ticks;
 use crate::time::{Deadline, NEVER, Nanos, Origin, Reading, duration, nanos};
 use crate::{AlarmId, Stopped, When, thread};
 
@@ -75,6 +74,13 @@ pub(crate) struct State {
     waiting: usize,
 }
 
+impl State {
+    #[inline]
+    fn might_sleep_past(&self, deadline: Deadline) -> bool {
+        self.asleep_until.is_some_and(|until| deadline.at < until.on(deadline.clock))
+    }
+}
+
 struct Run {
     id: AlarmId,
     deadline: Deadline,
@@ -104,7 +110,6 @@ impl Shared {
     }
 
     /// With a period, the alarm is periodic and `when` is its first tick.
-    #[inline]
     pub(crate) fn add(
         &self,
         when: When,
@@ -112,17 +117,17 @@ impl Shared {
         action: Action,
     ) -> Result<AlarmId, Stopped> {
         let Ok(deadline) = self.use_clock(|origin| origin.deadline(when)) else {
-            return refuse(Some(action));
+            return Err(refuse(action));
         };
-        let ticks = period.map(|period| Ticks::new(deadline.at, period));
-        let alarm = Alarm::new(action, ticks);
         let mut state = self.lock();
         if state.stopped {
             drop(state);
-            return refuse(alarm.action);
+            return Err(refuse(action));
         }
-        let id = state.schedule.add(deadline, alarm);
-        self.wake_by(state, deadline);
+        let id = state.schedule.add(deadline, action, period);
+        if state.might_sleep_past(deadline) {
+            self.wake_thread(state);
+        }
         Ok(id)
     }
 
@@ -130,26 +135,24 @@ impl Shared {
         let Ok(deadline) = self.use_clock(|origin| origin.deadline(when)) else { return false };
         let mut state = self.lock();
         let pending = state.schedule.reschedule(id, deadline);
-        if pending {
-            self.wake_by(state, deadline);
+        if pending && state.might_sleep_past(deadline) {
+            self.wake_thread(state);
         }
         pending
     }
 
-    /// Wakes the thread, if it might sleep past `deadline`.
-    #[inline]
-    fn wake_by(&self, mut state: Locked<'_>, deadline: Deadline) {
-        if state.asleep_until.take_if(|until| deadline.at < until.on(deadline.clock)).is_some() {
-            drop(state);
-            self.wake.notify_one();
-        }
+    #[cold]
+    fn wake_thread(&self, mut state: Locked<'_>) {
+        state.asleep_until = None;
+        drop(state);
+        self.wake.notify_one();
     }
 
-    #[inline]
     pub(crate) fn cancel(&self, id: AlarmId, wait: bool) -> TryCancel {
         let mut state = self.lock();
-        let alarm = state.schedule.remove(id);
-        let outcome = match (state.run.as_ref().is_some_and(|run| run.id == id), alarm.is_some()) {
+        let action = state.schedule.get_mut(id).and_then(|alarm| alarm.action.take());
+        let was_pending = state.schedule.remove(id);
+        let outcome = match (state.run.as_ref().is_some_and(|run| run.id == id), was_pending) {
             (true, cancelled) => TryCancel::Running { cancelled },
             (false, true) => TryCancel::Cancelled,
             (false, false) => TryCancel::NotPending,
@@ -159,7 +162,7 @@ impl Shared {
             state = self.wait_while(state, |state| state.runs_ended == ended);
         }
         drop(state);
-        discard(alarm.and_then(|alarm| alarm.action));
+        discard(action);
         outcome
     }
 
@@ -339,7 +342,7 @@ impl Shared {
 }
 
 #[cold]
-fn refuse(action: Option<Action>) -> Result<AlarmId, Stopped> {
-    discard(action);
-    Err(Stopped)
+fn refuse(action: Action) -> Stopped {
+    discard([action]);
+    Stopped
 }

@@ -79,7 +79,7 @@ impl Origin {
     }
 
     /// Only an interval needs the clock to be read.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn deadline(&self, when: When) -> Deadline {
         let (clock, at) = match when {
             When::After(interval) => {

@@ -63,8 +63,14 @@ impl Schedule {
         self.len
     }
 
-    #[inline]
-    pub(crate) fn add(&mut self, deadline: Deadline, alarm: Alarm) -> AlarmId {
+    /// With a period, the alarm is periodic and the deadline is its first tick.
+    #[inline(always)]
+    pub(crate) fn add(
+        &mut self,
+        deadline: Deadline,
+        action: Action,
+        period: Option<Duration>,
+    ) -> AlarmId {
         let index = match (self.pages.first(), self.open.last()) {
             (Some(first), _) if !first.is_full() => 0,
             (_, Some(&index)) => index,
@@ -72,7 +78,7 @@ impl Schedule {
         };
         let seq = self.take_place(index, deadline);
         let page = &mut self.pages[index as usize];
-        let id = page.add(deadline, alarm, seq, self.next_number);
+        let id = page.add(deadline, action, period, seq, self.next_number);
         if index > 0 && page.is_full() {
             self.open.pop();
         }
@@ -100,6 +106,7 @@ impl Schedule {
         seq
     }
 
+    #[inline]
     pub(crate) fn get_mut(&mut self, id: AlarmId) -> Option<&mut Alarm> {
         self.pages.get_mut(id.page as usize)?.get_mut(id.handle)
     }
@@ -119,15 +126,18 @@ impl Schedule {
         self.pages[id.page as usize].reschedule(id.handle, deadline, seq);
     }
 
+    /// Removes an alarm whose action has been taken, and says whether it was pending.
     #[inline]
-    pub(crate) fn remove(&mut self, id: AlarmId) -> Option<Alarm> {
-        let page = self.pages.get_mut(id.page as usize)?;
-        let alarm = page.remove(id.handle)?;
-        if page.is_sparse() {
-            page.shrink();
+    pub(crate) fn remove(&mut self, id: AlarmId) -> bool {
+        let Some(page) = self.pages.get_mut(id.page as usize) else { return false };
+        let was_pending = page.remove(id.handle);
+        if was_pending {
+            if page.is_sparse() {
+                page.shrink();
+            }
+            self.count_removal(id.page);
         }
-        self.count_removal(id.page);
-        Some(alarm)
+        was_pending
     }
 
     #[inline]

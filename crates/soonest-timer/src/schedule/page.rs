@@ -4,6 +4,7 @@
 //! parked there at [`NEVER`], and has an entry in a second agenda. So it keeps its id when it moves
 //! from one clock to the other.
 
+use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -55,14 +56,14 @@ struct Details {
     date: Option<Handle>,
 }
 
-impl Alarm {
-    /// An alarm that is yet to be added, which gives it its `seq` and its number.
-    #[inline]
-    pub(crate) fn new(action: Action, ticks: Option<Ticks>) -> Self {
-        let details = ticks.map(|_| Box::new(Details { ticks, ..Details::default() }));
-        Self { action: Some(action), details, seq: 0, number: 0 }
+impl Details {
+    #[inline(never)]
+    fn of_ticks(ticks: Ticks) -> Box<Self> {
+        Box::new(Self { ticks: Some(ticks), ..Self::default() })
     }
+}
 
+impl Alarm {
     pub(crate) fn set_name(&mut self, name: Arc<str>) {
         self.details.get_or_insert_default().name = Some(name);
     }
@@ -70,11 +71,6 @@ impl Alarm {
     /// `None` unless the alarm is periodic.
     pub(crate) fn ticks_mut(&mut self) -> Option<&mut Ticks> {
         self.details.as_mut()?.ticks.as_mut()
-    }
-
-    #[inline]
-    fn date(&self) -> Option<Handle> {
-        self.details.as_ref()?.date
     }
 }
 
@@ -110,15 +106,18 @@ impl Page {
         self.alarms.len() + 1 == CAPACITY
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(
         &mut self,
         deadline: Deadline,
-        alarm: Alarm,
+        action: Action,
+        period: Option<Duration>,
         seq: u64,
         number: u32,
     ) -> AlarmId {
-        let handle = self.alarms.add(parked(deadline), Alarm { seq, number, ..alarm });
+        let details = period.map(|period| Details::of_ticks(Ticks::new(deadline.at, period)));
+        let alarm = |_| Alarm { action: Some(action), details, seq, number };
+        let handle = self.alarms.add_with(parked(deadline), alarm);
         self.peak = self.peak.max(self.alarms.len());
         if deadline.clock == ClockKind::Wall {
             self.add_date(handle, deadline.key());
@@ -150,13 +149,17 @@ impl Page {
         self.alarms.reschedule(handle, parked(deadline));
     }
 
+    /// Removes an alarm whose action has been taken, and says whether it was pending.
     #[inline]
-    pub(super) fn remove(&mut self, handle: Handle) -> Option<Alarm> {
-        let alarm = self.alarms.cancel(handle)?;
-        if let Some(date) = alarm.date() {
+    pub(super) fn remove(&mut self, handle: Handle) -> bool {
+        let Some(Alarm { action, details, .. }) = self.alarms.cancel(handle) else { return false };
+        // To drop even a `None` would have it copied out first.
+        debug_assert!(action.is_none());
+        mem::forget(action);
+        if let Some(date) = details.and_then(|details| details.date) {
             self.dates.cancel(date);
         }
-        Some(alarm)
+        true
     }
 
     /// Removes the first alarm of a clock. Unlike a cancel, that leaves no tombstone.
@@ -218,11 +221,11 @@ impl Page {
     }
 
     fn summarize(&self, handle: Handle, key: Key, alarm: &Alarm) -> Summary {
-        let deadline = match alarm.date().and_then(|date| self.dates.get(date)) {
+        let details = alarm.details.as_deref();
+        let deadline = match details.and_then(|details| self.dates.get(details.date?)) {
             Some(date) => Deadline { clock: ClockKind::Wall, at: date.time.into() },
             None => Deadline { clock: ClockKind::Monotonic, at: key.into() },
         };
-        let details = alarm.details.as_deref();
         Summary {
             id: self.id(handle, alarm),
             deadline,
