@@ -21,7 +21,6 @@ extern crate std;
 mod agenda;
 #[cfg(feature = "serde")]
 mod checkpoint;
-mod collection;
 mod generator;
 mod handle;
 #[cfg(feature = "std")]
@@ -31,7 +30,6 @@ mod listener;
 mod order;
 mod pages;
 mod slots;
-mod traits;
 
 // The model runs here with the shrunk thresholds, and among the other tests with the real ones.
 #[cfg(test)]
@@ -48,8 +46,7 @@ pub use soonest_core::{
     TryReserveError,
 };
 
-pub use agenda::Agenda;
-pub use collection::Iter;
+pub use agenda::{Agenda, Iter};
 pub use handle::Handle;
 pub use listener::Listener;
 pub use order::Ticket;

@@ -1,6 +1,7 @@
 //! A short sorted stretch of a [list](super::list), with room at both ends.
 
 use alloc::vec::Vec;
+use core::mem;
 use core::ops::Deref;
 
 use soonest_core::threshold;
@@ -88,7 +89,7 @@ impl Chunk {
         let mut carried = places[0];
         while carried.slot != slot {
             at += 1;
-            carried = core::mem::replace(&mut places[at], carried);
+            carried = mem::replace(&mut places[at], carried);
         }
         self.start += 1;
     }

@@ -1,9 +1,10 @@
 //! A sorted list of places, from which any one can be removed without leaving a trace.
 //!
 //! It is kept in short chunks, so an insertion or a removal moves few places. No chunk is empty
-//! unless it is the only one, and any two neighbours hold more than half a chunk between them.
+//! unless it is the only one. After the first, any two neighbours hold more than half a chunk.
 
 use alloc::collections::VecDeque;
+use alloc::vec::Vec;
 
 use super::Place;
 use super::chunk::{CHUNK, Chunk};
@@ -155,13 +156,10 @@ impl List {
     pub(super) fn check_invariants(&self) {
         assert_eq!(self.iter().count(), self.len, "the count of places");
         assert!(self.iter().is_sorted(), "the list is sorted");
-        for (earlier, later) in self.chunks.iter().zip(self.chunks.iter().skip(1)) {
-            assert!(!earlier.is_empty() && !later.is_empty(), "no chunk is empty");
-            let is_first = core::ptr::eq(earlier, &self.chunks[0]);
-            assert!(
-                is_first || earlier.len() + later.len() > CHUNK / 2,
-                "sparse chunks are merged"
-            );
-        }
+        assert_eq!(self.first(), self.iter().next(), "the copy of the first place");
+        let lens: Vec<_> = self.chunks.iter().map(|chunk| chunk.len()).collect();
+        assert!(lens.len() == 1 || !lens.contains(&0), "no chunk is empty");
+        let mut pairs = lens.windows(2).skip(1);
+        assert!(pairs.all(|pair| pair[0] + pair[1] > CHUNK / 2), "sparse chunks are merged");
     }
 }

@@ -22,10 +22,10 @@
 //! by itself, but a scan issues *late* ones in the order of the slots. When such ties come up, their
 //! events wait aside for their turn by sequence number.
 //!
-//! **Pauses.** Tombstones, late tickets, far events and scans are a *debt* of work, all of which could
-//! stand between the first event and the second. So the next events are found ahead of time, and kept
-//! in the front list, where a cancel leaves nothing behind. [`settle`](mod@settle) pays the debt off, a
-//! bounded amount in each call, so as to keep
+//! **Pauses.** Tombstones, late tickets, events aside and the next scan are a *debt* of work, all of
+//! which could stand between the first event and the second. So the next events are found ahead of
+//! time, and kept in the front list, where a cancel leaves nothing behind. A call takes at most one
+//! event from the front, and [settles](settle) more than `PACE` steps of the debt unless
 //!
 //! ```text
 //! debt ≤ PACE × max(1, events in the front)
@@ -38,6 +38,8 @@ mod horizon;
 mod invariants;
 mod list;
 mod place;
+mod reach;
+mod scan;
 mod settle;
 mod ticket;
 

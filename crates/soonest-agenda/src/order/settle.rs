@@ -10,8 +10,8 @@ use crate::slots::Slots;
 /// The debt that one event in the front answers for.
 pub(super) const PACE: usize = threshold!(256, [2, 32, 5]);
 
-/// The most steps in a call. A far event, which is one of the debt, may take two: one into the queue
-/// and one out. On a heap of millions, these take 120 µs.
+/// The most steps in a call. They are more than [`PACE`], so that a front which has fallen short
+/// catches up. On a heap of a million, these take up to 200 µs.
 const MOST_STEPS: usize = PACE * 3 / 2;
 
 /// The most tickets that are taken for the front in one go.
@@ -130,6 +130,8 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
             known = places[..known].partition_point(|place| place < aside);
         }
         let (next, later) = places.split_at(known);
+        // A late ticket took a scan's work too, and what goes aside must be sorted.
+        self.horizon.reach.charge(steps + late + 2 * later.len());
         self.extend_front(next);
         later.iter().for_each(|place| self.set_aside(place.slot, slots.position_mut(place.slot)));
         steps

@@ -1,0 +1,119 @@
+//! Moving the horizon: choosing where to, and finding the far events that it passes.
+
+use soonest_core::{Event, EventQueue, threshold};
+
+use super::horizon::Phase;
+use super::reach::NARROW;
+use super::{Order, Place, State, Ticket};
+use crate::generator::spread;
+use crate::slots::Slots;
+
+/// The most events that a sample has before the horizon. With so many, a horizon hardly ever
+/// has twice the events that it should, which the front would still last through.
+const SAMPLED: usize = threshold!(24, [2, 3, 4]);
+
+/// The slots that are scanned in one go, each with a bit in one word.
+const STRIDE: usize = threshold!(64, [2, 8, 5]);
+
+/// What a stride or a sample counts for, in steps such as a removal from the queue.
+const STRIDE_STEPS: usize = 2;
+
+impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
+    /// A place behind the front, before which lie the events of the horizon's share of the slots. If
+    /// there are not so many events, it is the end.
+    #[inline(never)]
+    pub(super) fn choose_horizon<T>(&self, slots: &Slots<T>) -> Place {
+        let end = slots.end() as usize;
+        let share = self.horizon.reach.share();
+        if share == 1 {
+            return Place::END;
+        }
+        let wanted = (end / (8 * NARROW)).clamp(2, SAMPLED);
+        // The length of a part of the slots, in 2^-32 of a slot.
+        let part = ((end as u64) << 32) / (wanted * share) as u64;
+        let mut least = [Place::END; SAMPLED];
+        for index in 0..(wanted * share) as u64 {
+            // One slot from each part, and not at the same offset, lest the times have that period.
+            let offset = (part >> 32) * (spread(self.next_seq + index) >> 32);
+            let slot = ((index * part + offset) >> 32) as u32;
+            let (place, mark) = (slots.position(slot).place(slot), slots.position(slot).mark);
+            if place.is_before(&least[wanted - 1])
+                && !mark.is(State::IDLE)
+                && !mark.is(State::FRONT)
+            {
+                let mut hole = wanted - 1;
+                while hole > 0 && place.is_before(&least[hole - 1]) {
+                    least[hole] = least[hole - 1];
+                    hole -= 1;
+                }
+                least[hole] = place;
+            }
+        }
+        least[wanted - 1]
+    }
+
+    /// Moves the horizon on. Like the next two, it says how many steps it took.
+    #[inline(never)]
+    pub(super) fn start_scan<T>(&mut self, slots: &Slots<T>) -> usize {
+        let end = slots.end() as usize;
+        // Tickets from before the horizon was set would otherwise keep their memory until they are due.
+        if self.queue.len() > end / 4 && self.try_start_emptying(slots) {
+            return 1;
+        }
+        self.horizon.reach.move_on(self.next_seq, end, self.affordable_debt() / 2);
+        self.horizon.set(self.choose_horizon(slots), Phase::Scanning { next: 0 });
+        STRIDE_STEPS
+    }
+
+    /// Gives tickets to the far events that the horizon has passed, in a few slots from `next` on.
+    #[inline(never)]
+    pub(super) fn scan_some<T>(&mut self, slots: &mut Slots<T>, next: u32) -> usize {
+        let (last, mut steps) = (self.horizon.last, STRIDE_STEPS);
+        // Whether an event is near is a toss-up, so the branches are left until after this loop.
+        let (mut near, mut count) = (0_u64, 0);
+        for position in slots.positions_from(next).take(STRIDE) {
+            near |= u64::from((position.key() <= last.key) & position.mark.is(State::FAR)) << count;
+            count += 1;
+        }
+        while near != 0 {
+            let slot = next + near.trailing_zeros();
+            near &= near - 1;
+            let position = slots.position_mut(slot);
+            if position.place(slot) <= last {
+                self.issue_ticket(slot, position, State::LATE);
+                steps += 1;
+            }
+        }
+        if next + count < slots.end() {
+            self.horizon.phase = Phase::Scanning { next: next + count };
+        } else {
+            self.horizon.set(last, Phase::Serving);
+        }
+        self.update_reserve(slots);
+        self.horizon.wasteful_debt = usize::MAX;
+        steps
+    }
+
+    /// Throws one ticket away, or takes one event from aside. With none left, it starts a scan.
+    #[inline(never)]
+    pub(super) fn empty_some<T>(&mut self, slots: &mut Slots<T>) -> usize {
+        if let Some(Event { payload: &ticket, .. }) = self.queue.peek() {
+            self.queue.drop_first(true);
+            self.look_ahead(slots);
+            let position = slots.position_mut(ticket.slot());
+            let state = position.mark.state_of(ticket);
+            position.mark.release(ticket);
+            self.debt -= usize::from(state != Some(State::EXACT));
+            if state.is_some() {
+                position.mark.set_state(State::FAR);
+            }
+        } else if let Some(Place { slot, .. }) = self.aside.pop_first() {
+            slots.position_mut(slot).mark.set_state(State::FAR);
+            self.debt -= 1;
+        } else {
+            return self.start_scan(slots);
+        }
+        self.update_reserve(slots);
+        1
+    }
+}
