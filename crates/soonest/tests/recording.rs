@@ -63,5 +63,6 @@ fn a_recorder_under_an_agenda_writes_a_trace_that_replays_after_many_cancels_and
 
     let trace = Trace::read("recorded", &file[..]).unwrap();
     assert!(trace.removes() >= fired, "each event that fired has its row");
+    assert!(trace.cancels() >= 1000, "a tombstone is written as a cancel");
     trace.replay(&mut Queue::<u32>::new()).unwrap();
 }

@@ -75,8 +75,8 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
         Ok(self.insert(key, event.priority, |_| event.payload))
     }
 
-    /// As [`add`](Self::add), for a payload that is made from its own handle. If `make` panics, the
-    /// agenda is unchanged.
+    /// As [`add`](Self::add), for a payload that is made from its own handle. If `make` panics,
+    /// nothing is added.
     ///
     /// ```
     /// # let mut agenda = soonest_agenda::Agenda::<_, soonest_heap::HeapQueue<_>>::new();

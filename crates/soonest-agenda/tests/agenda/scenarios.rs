@@ -1,5 +1,6 @@
 //! Ways in which cancellable queues are known to fail.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 
 use soonest_agenda::{Event, Handle, Listener, Refusal};
@@ -114,6 +115,20 @@ fn the_first_event_is_removed_only_if_it_is_wanted() {
     agenda.add(1, 'a');
     assert_eq!(agenda.remove_first_if(|event| *event.payload == 'b'), None);
     assert_eq!(agenda.remove_first_if(|event| *event.payload == 'a'), Some(Event::new(1, 'a')));
+}
+
+#[test]
+fn a_payload_that_cannot_be_made_adds_nothing_and_its_handle_never_finds_anything() {
+    let (mut agenda, mut unused) = (Agenda::new(), None);
+    let fail = |handle| {
+        unused = Some(handle);
+        resume_unwind(Box::new(()))
+    };
+    assert!(catch_unwind(AssertUnwindSafe(|| agenda.add_with(1, fail))).is_err());
+    let handle = agenda.add_with(2, |handle| handle);
+    agenda.check_invariants();
+    assert!(!agenda.contains(unused.unwrap()));
+    assert_eq!(drain(agenda), [(2, handle)]);
 }
 
 #[test]

@@ -86,6 +86,16 @@ fn a_stale_or_foreign_key_touches_no_other_entry() {
 }
 
 #[test]
+fn an_entry_that_has_left_tells_its_deadline_after_the_queue_has_gone() {
+    let (mut queue, deadline) = (DelayQueue::new(), Instant::now() + ms(5));
+    let key = queue.insert_at("lease", deadline);
+    let entry = queue.remove(&key);
+    drop(queue);
+    let text = format!("Expired {{ value: \"lease\", deadline: {deadline:?}, key: {key:?} }}");
+    assert_eq!((entry.deadline(), format!("{entry:?}")), (deadline, text));
+}
+
+#[test]
 fn it_can_go_wherever_its_values_can() {
     fn holds<Q: Default + Send + Sync + Unpin>() -> Q {
         Q::default()

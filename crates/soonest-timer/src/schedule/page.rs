@@ -18,7 +18,7 @@ use crate::time::{ClockKind, Deadline, Key, NEVER, Nanos};
 
 type Agenda<T> = soonest_agenda::Agenda<T, RadixQueue<Ticket, Key>>;
 
-/// The most alarms in a page. Copying or sweeping so many takes well under a millisecond, and a
+/// The most alarms in a page. Copying or shrinking so many takes well under a millisecond, and a
 /// million alarms need only 123 pages.
 pub(super) const CAPACITY: usize = if cfg!(loom) { 1 } else { 8192 };
 

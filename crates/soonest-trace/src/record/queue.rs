@@ -17,8 +17,8 @@ use super::log::{Log, Sink, key};
 /// cancelled. Each operation costs O(log n) more, and those two O(n log n).
 ///
 /// As the backend of an agenda or a simulator it writes what the agenda asks of its queue. It hears
-/// of a cancel only when the agenda drops the tombstone, and of a move to a later time perhaps only
-/// when the old time comes up. Once there were many of those, it hears of a removal ahead of time. A
+/// of a cancel only when the agenda drops the tombstone. Once there were many cancels or moves, it
+/// hears of a removal ahead of time, and of an event that is far off late or never. A
 /// [`Recording`](crate::Recording) writes each change as it happens.
 ///
 /// If a write fails the queue works on, the trace stops there, and [`finish`](Self::finish) returns
