@@ -67,3 +67,17 @@ impl Position {
         Place { key: self.key, priority: self.priority, seq, slot }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_position_keeps_all_48_bits_of_a_sequence_number() {
+        for seq in [u32::MAX.into(), 1 << 32, (1 << 48) - 1] {
+            let mut position = Position::default();
+            position.set(7, seq);
+            assert_eq!(position.place(3), Place { key: 7, priority: 0, seq, slot: 3 });
+        }
+    }
+}

@@ -58,6 +58,10 @@ impl<Q: EventQueue<Payload = Ticket, Time = u64>> EventQueue for Counted<Q> {
         self.queue.retain(keep);
     }
 
+    fn upcoming(&self) -> impl Iterator<Item = Event<&Ticket>> {
+        self.queue.upcoming()
+    }
+
     fn shrink_to_fit(&mut self) {
         self.queue.shrink_to_fit();
     }
@@ -240,6 +244,21 @@ fn a_few_events_that_are_left_of_a_crowd_keep_their_order() {
     gone.into_iter().for_each(|id| crowd.cancel(id));
     (0..4 * SIZE).for_each(|call| crowd.set(500 * scatter(call, 60), scatter(!call, 40) as u64));
     crowd.drain();
+}
+
+#[test]
+fn ties_that_a_scan_has_found_are_upcoming_in_their_order() {
+    let mut crowd = Crowd::<RadixQueue<_>>::default();
+    (0..2000).for_each(|call| crowd.set(scatter(call, 60), call as u64));
+    (0..60).rev().for_each(|id| crowd.set(id, 10_000 + 10 * (id / 3) as u64));
+    // The new events land between the ties, and have exact tickets once the horizon has gone.
+    while let Some(Event { time, payload: id, .. }) = crowd.fire() {
+        if id % 3 == 0 {
+            crowd.set(100 + id, time + 25);
+        }
+        let upcoming: Vec<_> = crowd.agenda.upcoming().map(|event| event.payload).collect();
+        assert!(crowd.order.values().take(upcoming.len()).eq(upcoming));
+    }
 }
 
 #[test]
