@@ -1,5 +1,7 @@
 //! The default command, which compares the queues on built-in workloads.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
@@ -12,7 +14,8 @@ use crate::{Family, Workload, workloads};
 fn names() -> PossibleValuesParser {
     let all = workloads();
     let mut families: Vec<_> = all.iter().map(|workload| workload.family.name()).collect();
-    families.dedup();
+    let mut seen = HashSet::new();
+    families.retain(|name| seen.insert(name.clone()));
     PossibleValuesParser::new(
         families.into_iter().chain(all.into_iter().map(|workload| workload.name)),
     )

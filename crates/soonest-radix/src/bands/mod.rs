@@ -196,12 +196,14 @@ impl<T> Bands<T> {
         }
         earlier.into_iter().for_each(|earlier| self.insert(index, earlier));
 
-        let ranks = if chain.is_marked_as_ties() {
+        let mut ranks = if chain.is_marked_as_ties() {
             [ties::first_rank(&chain); _]
         } else {
             chain.prefetch(&self.pool);
             sample(&chain)
         };
+        let came_in_order = ranks.is_sorted();
+        ranks.sort_unstable();
         if ranks[0] == ranks[SAMPLE / 2] {
             // Later adds of that rank go behind the ties, with the later ranks.
             let [later, ties, earlier] = ties::set_apart(chain, ranks[0], &mut self.pool);
@@ -224,7 +226,7 @@ impl<T> Bands<T> {
                 .iter()
                 .fold(0, |last, entry| select_unpredictable(entry.key > last, entry.key, last))
         };
-        let sample = Sample { ranks, len: chain.len(), from, end, are_due: is_due };
+        let sample = Sample { ranks, len: chain.len(), from, end, are_due: is_due, came_in_order };
         let (digit, count) = Digit::choose(&sample, &wishes, &last_key);
         let mut buckets: Vec<_> = iter::repeat_with(Chain::new).take(count).collect();
         let chains = &mut buckets[..count];
@@ -310,17 +312,15 @@ fn needs_check<T>(chain: &Chain<T>, len: usize) -> bool {
     chain.is_marked_as_ties() || chain.len() >= BUCKET_MAX.max(len / BUCKET_SHARE)
 }
 
-/// The ranks of evenly spaced entries, sorted.
+/// The ranks of evenly spaced entries, in the order of adding.
 fn sample<T>(chain: &Chain<T>) -> [Rank; SAMPLE] {
     let (len, mut blocks, mut block, mut passed) = (chain.len(), chain.blocks(), &[][..], 0);
-    let mut ranks = array::from_fn(|index| {
+    array::from_fn(|index| {
         let at = ((2 * index as u64 + 1) * len as u64 / (2 * SAMPLE as u64)) as usize;
         while at >= passed + block.len() {
             passed += block.len();
             block = blocks.next().expect("a chain has as many entries as it counts");
         }
         block[at - passed].rank()
-    });
-    ranks.sort_unstable();
-    ranks
+    })
 }
