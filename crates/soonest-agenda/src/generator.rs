@@ -60,10 +60,10 @@ impl HandleGenerator {
         handle.origin == self.origin
     }
 
-    /// Of this generator's last 2^16 origins, the one that ends in these bits.
+    /// Of this generator's last 2^31 origins, the one that ends in these 31 bits.
     #[inline]
-    pub(crate) fn recent_origin(&self, low_bits: u16) -> Option<NonZeroU64> {
-        let age = (self.origin.get() as u16).wrapping_sub(low_bits);
+    pub(crate) fn recent_origin(&self, low_bits: u32) -> Option<NonZeroU64> {
+        let age = (self.origin.get() as u32).wrapping_sub(low_bits) % (1 << 31);
         NonZeroU64::new(self.origin.get().wrapping_sub(age.into()))
     }
 }

@@ -47,6 +47,11 @@ impl Stamp {
     fn of(handle: Handle) -> Self {
         Self(NonZeroU32::MIN | (handle.origin.get() as u32) << 1)
     }
+
+    #[inline]
+    fn origin_bits(self) -> u32 {
+        self.0.get() >> 1
+    }
 }
 
 impl<T> Slot<T> {
@@ -171,10 +176,15 @@ impl<T> Slots<T> {
         &mut self.slots[slot].position
     }
 
-    /// The positions from a slot to the end of its page.
+    /// At most so many positions from a slot on, and at least one.
     #[inline]
-    pub(crate) fn positions_from(&self, slot: u32) -> impl Iterator<Item = &Position> {
-        self.slots.rest_of_page(slot).iter().map(|slot| &slot.position)
+    pub(crate) fn positions_from(
+        &self,
+        slot: u32,
+        most: usize,
+    ) -> impl ExactSizeIterator<Item = &Position> + DoubleEndedIterator {
+        let rest = self.slots.rest_of_page(slot);
+        rest[..rest.len().min(most)].iter().map(|slot| &slot.position)
     }
 
     /// The event in a slot, if there is one.
@@ -206,11 +216,9 @@ impl<T> Slots<T> {
             Content::Taken { stamp: Stamp::INHERITED, .. } => {
                 self.inherited.get(slot as usize).copied()
             }
-            Content::Taken { stamp, serial, .. } => Some(Handle::new(
-                self.generator.recent_origin((stamp.0.get() >> 1) as u16)?,
-                serial,
-                slot,
-            )),
+            Content::Taken { stamp, serial, .. } => {
+                Some(Handle::new(self.generator.recent_origin(stamp.origin_bits())?, serial, slot))
+            }
             Content::Vacant { .. } => None,
         }
     }

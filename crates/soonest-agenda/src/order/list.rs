@@ -45,7 +45,7 @@ impl List {
     /// Adds sorted places that come after all the others. They are no more than a chunk holds.
     #[inline]
     pub(super) fn extend(&mut self, places: &[Place]) {
-        debug_assert!(self.last().into_iter().chain(places).is_sorted());
+        debug_assert!(places.len() <= CHUNK && self.last().into_iter().chain(places).is_sorted());
         match self.chunks.back_mut() {
             Some(chunk) if chunk.len() + places.len() <= CHUNK => chunk.extend(places),
             _ => self.add_chunk(places),

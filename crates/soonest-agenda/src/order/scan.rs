@@ -28,7 +28,7 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         if share == 1 {
             return Place::END;
         }
-        let wanted = (end / (8 * NARROW)).clamp(2, SAMPLED);
+        let wanted = (end / (16 * NARROW)).clamp(2, SAMPLED);
         // The length of a part of the slots, in 2^-32 of a slot.
         let part = ((end as u64) << 32) / (wanted * share) as u64;
         let mut least = [Place::END; SAMPLED];
@@ -70,16 +70,14 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     pub(super) fn scan_some<T>(&mut self, slots: &mut Slots<T>, next: u32) -> usize {
         let (last, mut steps) = (self.horizon.last, STRIDE_STEPS);
         // Whether an event is near is a toss-up, so the branches are left until after this loop.
-        let (mut near, mut count) = (0_u64, 0);
-        for position in slots.positions_from(next).take(STRIDE) {
-            near |= u64::from((position.key() <= last.key) & position.mark.is(State::FAR)) << count;
-            count += 1;
-        }
+        let positions = slots.positions_from(next, STRIDE);
+        let count = positions.len() as u32;
+        let mut near = positions.rfold(0, |near, it| 2 * near + u64::from(it.key() <= last.key));
         while near != 0 {
             let slot = next + near.trailing_zeros();
             near &= near - 1;
             let position = slots.position_mut(slot);
-            if position.place(slot) <= last {
+            if position.mark.is(State::FAR) && position.place(slot) <= last {
                 self.issue_ticket(slot, position, State::LATE);
                 steps += 1;
             }

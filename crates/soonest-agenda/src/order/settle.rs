@@ -14,7 +14,7 @@ pub(super) const PACE: usize = threshold!(256, [2, 32, 5]);
 /// catches up. On a heap of a million, these take up to 200 µs.
 const MOST_STEPS: usize = PACE * 3 / 2;
 
-/// The most tickets that are taken for the front in one go.
+/// The most tickets that are taken for the front in one go. They fit in one chunk of a list.
 const BATCH: usize = threshold!(16, [2, 4, 7]);
 
 /// The front may have this many events more than the debt calls for. Then its last goes back.
