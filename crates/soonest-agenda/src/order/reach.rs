@@ -37,6 +37,7 @@ impl Reach {
     }
 
     /// The same for the next horizon, at the furthest.
+    #[inline]
     pub(super) fn next_share(&self) -> usize {
         SHARES.get(self.level + 1).map_or(1, |&share| share)
     }

@@ -4,12 +4,13 @@ use soonest_core::{Event, EventQueue, threshold};
 
 use super::horizon::Phase;
 use super::reach::NARROW;
+use super::settle::BATCH;
 use super::{Order, Place, State, Ticket};
 use crate::generator::spread;
 use crate::slots::Slots;
 
-/// The most events that a sample has before the horizon. With so many, a horizon hardly ever
-/// has twice the events that it should, which the front would still last through.
+/// The most events that a sample has before the horizon. With so many, a horizon hardly ever has
+/// twice the events that it should, which is about what the front would last through.
 const SAMPLED: usize = threshold!(24, [2, 3, 4]);
 
 /// The slots that are scanned in one go, each with a bit in one word.
@@ -69,15 +70,17 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     #[inline(never)]
     pub(super) fn scan_some<T>(&mut self, slots: &mut Slots<T>, next: u32) -> usize {
         let (last, mut steps) = (self.horizon.last, STRIDE_STEPS);
-        // Whether an event is near is a toss-up, so the branches are left until after this loop.
         let positions = slots.positions_from(next, STRIDE);
         let count = positions.len() as u32;
-        let mut near = positions.rfold(0, |near, it| 2 * near + u64::from(it.key() <= last.key));
+        // Whether an event is near is a toss-up, so this loop only gathers a bit for each.
+        let mut near = positions.rfold(0, |near, position| {
+            2 * near + u64::from((position.key() <= last.key) & position.mark.is(State::FAR))
+        });
         while near != 0 {
             let slot = next + near.trailing_zeros();
             near &= near - 1;
             let position = slots.position_mut(slot);
-            if position.mark.is(State::FAR) && position.place(slot) <= last {
+            if position.place(slot) <= last {
                 self.issue_ticket(slot, position, State::LATE);
                 steps += 1;
             }
@@ -92,26 +95,28 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         steps
     }
 
-    /// Throws one ticket away, or takes one event from aside. With none left, it starts a scan.
+    /// Leaves a few of the events that have tickets, or are aside, with neither. Once all are far, it
+    /// starts a scan.
     #[inline(never)]
     pub(super) fn empty_some<T>(&mut self, slots: &mut Slots<T>) -> usize {
+        let steps = (0..BATCH).take_while(|_| self.empty_one(slots)).count();
+        self.update_reserve(slots);
+        if steps > 0 { steps } else { self.start_scan(slots) }
+    }
+
+    #[inline]
+    fn empty_one<T>(&mut self, slots: &mut Slots<T>) -> bool {
         if let Some(Event { payload: &ticket, .. }) = self.queue.peek() {
             self.queue.drop_first(true);
             self.look_ahead(slots);
-            let position = slots.position_mut(ticket.slot());
-            let state = position.mark.state_of(ticket);
-            position.mark.release(ticket);
-            self.debt -= usize::from(state != Some(State::EXACT));
-            if state.is_some() {
-                position.mark.set_state(State::FAR);
-            }
+            let state = slots.position_mut(ticket.slot()).mark.redeem(ticket, State::FAR);
+            self.debt -= usize::from(state != State::EXACT);
         } else if let Some(Place { slot, .. }) = self.aside.pop_first() {
             slots.position_mut(slot).mark.set_state(State::FAR);
             self.debt -= 1;
         } else {
-            return self.start_scan(slots);
+            return false;
         }
-        self.update_reserve(slots);
-        1
+        true
     }
 }

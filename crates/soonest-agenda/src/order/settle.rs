@@ -14,8 +14,8 @@ pub(super) const PACE: usize = threshold!(256, [2, 32, 5]);
 /// catches up. On a heap of a million, these take up to 200 µs.
 const MOST_STEPS: usize = PACE * 3 / 2;
 
-/// The most tickets that are taken for the front in one go. They fit in one chunk of a list.
-const BATCH: usize = threshold!(16, [2, 4, 7]);
+/// The most tickets that are taken from the queue in one go. They fit in one chunk of a list.
+pub(super) const BATCH: usize = threshold!(16, [2, 4, 7]);
 
 /// The front may have this many events more than the debt calls for. Then its last goes back.
 const FRONT_SLACK: usize = BATCH + threshold!(8, [2, 3, 11]);
@@ -108,7 +108,7 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
             // Whether the ticket is live is a toss-up, so nothing here branches on that.
             let (ticket, slot) = (*first.payload, first.payload.slot());
             let position = slots.position_mut(slot);
-            let state = position.mark.redeem(ticket);
+            let state = position.mark.redeem(ticket, State::FRONT);
             places[live % BATCH] = position.place(slot);
             live += usize::from(state.has_ticket());
             late += usize::from(state == State::LATE);

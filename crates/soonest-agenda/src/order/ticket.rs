@@ -102,13 +102,13 @@ impl Mark {
         Some(State(self.current ^ ticket.version())).filter(|state| state.has_ticket())
     }
 
-    /// Releases a ticket that is taken from the queue, and if it is the current one, has its event in
-    /// the front. The state that it gives [has a ticket](State::has_ticket) only in that case.
+    /// Releases a ticket that is taken from the queue. If it is the current one, this gives its state
+    /// and sets the `next`. What it gives for a tombstone [has no ticket](State::has_ticket).
     #[inline]
-    pub(super) fn redeem(&mut self, ticket: Ticket) -> State {
+    pub(super) fn redeem(&mut self, ticket: Ticket, next: State) -> State {
         let state = State(self.current ^ ticket.version());
         self.release(ticket);
-        self.current = select_unpredictable(state.has_ticket(), State::FRONT.0, self.current);
+        self.current = select_unpredictable(state.has_ticket(), next.0, self.current);
         state
     }
 
