@@ -163,7 +163,7 @@ impl<T> Slots<T> {
         };
         self.vacant = slot;
         self.len -= 1;
-        position.entry(payload)
+        position.vacate(payload)
     }
 
     #[inline]

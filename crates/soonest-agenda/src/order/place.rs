@@ -61,6 +61,14 @@ impl Position {
         Entry { key: self.key, priority: self.priority, payload }
     }
 
+    /// As [`entry`](Self::entry), for an event that leaves. Scans pass over the key that stays.
+    #[inline]
+    pub(crate) fn vacate<P>(&mut self, payload: P) -> Entry<P> {
+        let entry = self.entry(payload);
+        self.key = u64::MAX;
+        entry
+    }
+
     #[inline]
     pub(super) fn place(&self, slot: u32) -> Place {
         let seq = u64::from(self.seq_high) << 32 | u64::from(self.seq_low);

@@ -73,14 +73,12 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         let positions = slots.positions_from(next, STRIDE);
         let count = positions.len() as u32;
         // Whether an event is near is a toss-up, so this loop only gathers a bit for each.
-        let mut near = positions.rfold(0, |near, position| {
-            2 * near + u64::from((position.key() <= last.key) & position.mark.is(State::FAR))
-        });
+        let mut near = positions.rfold(0, |near, it| 2 * near + u64::from(it.key() <= last.key));
         while near != 0 {
             let slot = next + near.trailing_zeros();
             near &= near - 1;
             let position = slots.position_mut(slot);
-            if position.place(slot) <= last {
+            if position.mark.is(State::FAR) && position.place(slot) <= last {
                 self.issue_ticket(slot, position, State::LATE);
                 steps += 1;
             }
