@@ -28,7 +28,7 @@ use crate::{Listener, Ticket};
 /// # Costs
 ///
 /// The backend is `Q`. A cancel or a move never searches it, and leaves it some work for later. That
-/// work is spread out: an add, a removal, a cancel or a move makes at most about 450 adds and removes
+/// work is spread out: an add, a removal, a cancel or a move makes at most about 350 adds and removes
 /// on the backend. On average a call costs a small number of them. While most events are cancelled or
 /// moved before they are due, those that are far off are kept out of the backend altogether.
 ///

@@ -7,11 +7,11 @@ use super::horizon::Phase;
 use super::{Order, Place, State, Ticket, rank_of, state_of};
 use crate::slots::Slots;
 
-/// The debt that one event in the front answers for.
-pub(super) const PACE: usize = threshold!(256, [2, 32, 5]);
+/// The debt that one event in the front answers for. With 256, a call on the heap took 250 µs.
+pub(super) const PACE: usize = threshold!(192, [2, 24, 5]);
 
 /// The most steps in a call. They are more than [`PACE`], so that a front which has fallen short
-/// catches up. On a heap of a million, these take up to 200 µs.
+/// catches up.
 const MOST_STEPS: usize = PACE * 3 / 2;
 
 /// The most tickets that are taken from the queue in one go. They fit in one chunk of a list.

@@ -153,7 +153,7 @@ fn filled<Q: EventQueue<Payload = Ticket, Time = u64> + Default>() -> Crowd<Q> {
 type OnHeap = Crowd<HeapQueue<Ticket>>;
 
 /// The most tickets that one call may add and remove.
-const BOUND: usize = 450;
+const BOUND: usize = 360;
 
 #[test]
 fn no_call_meets_a_long_run_of_cancelled_or_moved_events() {
