@@ -171,8 +171,9 @@ impl<T> Clone for Pool<T> {
 }
 
 pub(crate) struct Chain<T> {
-    /// Never written through a shared reference. It is `const` only so that a chain is covariant.
-    write: *const Entry<T>,
+    /// The next free slot. It has no type, since a `*mut Entry<T>` would make a chain invariant. It
+    /// must not be `*const`, which a pointer from a shared borrow could be assigned to.
+    write: *mut (),
     last: *mut Foot,
     owns: PhantomData<Entry<T>>,
 }
@@ -187,7 +188,12 @@ impl<T> Chain<T> {
     pub(crate) const MAX_LEN: usize = 1 << 30;
 
     pub(crate) const fn new() -> Self {
-        Self { write: ptr::null(), last: ptr::null_mut(), owns: PhantomData }
+        Self { write: ptr::null_mut(), last: ptr::null_mut(), owns: PhantomData }
+    }
+
+    #[inline(always)]
+    fn next_slot(&self) -> *mut Entry<T> {
+        self.write.cast()
     }
 
     #[inline]
@@ -231,9 +237,9 @@ impl<T> Chain<T> {
     unsafe fn entries_of(&self, foot: *mut Foot) -> &[Entry<T>] {
         // SAFETY: the last block holds the entries before `write`, and any other its first `len`.
         unsafe {
-            let start = start::<T>(foot).cast_const();
+            let start = start::<T>(foot);
             let end = start.add((*foot).len.into());
-            let len = select_unpredictable(foot == self.last, self.write, end)
+            let len = select_unpredictable(foot == self.last, self.next_slot(), end)
                 .offset_from_unsigned(start);
             debug_assert!(len <= (*foot).capacity.into());
             slice::from_raw_parts(start, len)
@@ -256,12 +262,12 @@ impl<T> Chain<T> {
         if self.is_full() {
             self.grow(pool);
         }
-        let slot = self.write;
-        debug_assert!(slot.cast() < self.last.cast_const());
+        let slot = self.next_slot();
+        debug_assert!(slot.cast() < self.last);
         // SAFETY: the chain is not full, so `write` is a free slot of its last block.
         unsafe {
-            self.write = slot.add(1);
-            slot.cast_mut().write(entry);
+            self.write = slot.add(1).cast();
+            slot.write(entry);
         }
     }
 
@@ -288,7 +294,7 @@ impl<T> Chain<T> {
         // SAFETY: the block was the spare's, and is now the chain's.
         unsafe {
             ((*last).next, (*last).before, (*last).ties) = (last, 0, false);
-            Self { write: start::<T>(last), last, owns: PhantomData }
+            Self { write: start::<T>(last).cast(), last, owns: PhantomData }
         }
     }
 
@@ -325,18 +331,23 @@ impl<T> Chain<T> {
             (*self.last).before -= u32::from(len);
             (*self.last).next = (*first).next;
             let mut block = Self::of(Spare(first, PhantomData));
-            block.write = block.write.add(len.into());
+            block.write = block.next_slot().add(len.into()).cast();
             Some(block)
         }
     }
 
     /// Moves the entries of the last block to `sink`, oldest first. The block stays, with none.
     pub(crate) fn drain_last_block(&mut self, sink: impl FnMut(Entry<T>)) {
-        let entries = ptr::from_ref(self.last_block());
-        if !self.is_empty() {
-            self.write = entries.cast();
-            // SAFETY: the chain no longer counts these, so each is read once, or leaks in a panic.
-            unsafe { (*entries).iter().map(|entry| ptr::read(entry)).for_each(sink) };
+        if self.is_empty() {
+            return;
+        }
+        let len = self.last_block().len();
+        // SAFETY: the last block is ours. The chain no longer counts its entries, so each is read
+        // once, or leaks in a panic.
+        unsafe {
+            let start = start::<T>(self.last);
+            self.write = start.cast();
+            (0..len).map(|index| start.add(index).read()).for_each(sink);
         }
     }
 
@@ -419,11 +430,12 @@ impl<T: Clone> Clone for Chain<T> {
                 // SAFETY: `write` and the foot bound the free slots of the clone's last block. Each
                 // entry counts as soon as it is written, so a payload's `Clone` may panic.
                 unsafe {
-                    let room = clone.last.cast::<Entry<T>>().offset_from_unsigned(clone.write);
+                    let room =
+                        clone.last.cast::<Entry<T>>().offset_from_unsigned(clone.next_slot());
                     let (now, later) = entries.split_at(room.min(entries.len()));
                     for entry in now {
-                        clone.write.cast_mut().write(entry.clone());
-                        clone.write = clone.write.add(1);
+                        clone.next_slot().write(entry.clone());
+                        clone.write = clone.next_slot().add(1).cast();
                     }
                     (entries, left) = (later, left - now.len());
                 }

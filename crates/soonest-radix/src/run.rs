@@ -15,7 +15,7 @@
 
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
-use core::mem::{self, ManuallyDrop, MaybeUninit};
+use core::mem::{self, MaybeUninit};
 use core::ptr::{self, NonNull};
 use core::slice;
 
@@ -329,15 +329,16 @@ fn order_of<T>(entry: &Entry<T>) -> u128 {
 /// The two entries, swapped if the condition holds. It has no branch, and leaves them in registers.
 #[inline(always)]
 fn swap_if<T>(condition: bool, first: Entry<T>, second: Entry<T>) -> (Entry<T>, Entry<T>) {
-    let (first, second) = (ManuallyDrop::new(first), ManuallyDrop::new(second));
-    let pick = |yes: &Entry<T>, no: &Entry<T>| {
-        // SAFETY: neither entry is dropped, and each payload is picked by one of the two calls.
-        let [a, b] = [yes, no].map(|entry| ManuallyDrop::new(unsafe { ptr::read(&entry.payload) }));
-        Entry {
-            key: select_unpredictable(condition, yes.key, no.key),
-            priority: select_unpredictable(condition, yes.priority, no.priority),
-            payload: ManuallyDrop::into_inner(select_unpredictable(condition, a, b)),
-        }
+    // A payload may be a `Box` or a `&mut`, of which no two may be live. As `MaybeUninit`, it is bytes.
+    let (first, second) = (first.map(MaybeUninit::new), second.map(MaybeUninit::new));
+    let pick = |yes: &Entry<MaybeUninit<T>>, no: &Entry<MaybeUninit<T>>| Entry {
+        key: select_unpredictable(condition, yes.key, no.key),
+        priority: select_unpredictable(condition, yes.priority, no.priority),
+        // SAFETY: both hold a payload, and each of those is picked by one of the two calls.
+        payload: unsafe {
+            select_unpredictable(condition, ptr::read(&yes.payload), ptr::read(&no.payload))
+                .assume_init()
+        },
     };
     (pick(&second, &first), pick(&first, &second))
 }

@@ -2,8 +2,8 @@
 
 /// A threshold, or its value in one of three shrunk sets: `threshold!(real, [tiny, small, skewed])`.
 ///
-/// The environment variable `SOONEST_THRESHOLDS` names the set when the caller is compiled. Without
-/// it, a crate's unit tests get `tiny` and all else gets `real`.
+/// The compiler flag `--cfg soonest_thresholds="small"` names a set. Without it, the unit tests of the
+/// calling crate get `tiny`, and all else gets `real`. Nothing else in a user's build changes them.
 ///
 /// | Set | Its values |
 /// |---|---|
@@ -14,16 +14,14 @@
 #[macro_export]
 macro_rules! threshold {
     ($real:expr, [$tiny:expr, $small:expr, $skewed:expr]) => {
-        match option_env!("SOONEST_THRESHOLDS") {
-            None if cfg!(test) => $tiny,
-            None => $real,
-            Some(set) => match set.as_bytes() {
-                b"real" => $real,
-                b"tiny" => $tiny,
-                b"small" => $small,
-                b"skewed" => $skewed,
-                _ => panic!("SOONEST_THRESHOLDS is real, tiny, small or skewed"),
-            },
+        if cfg!(soonest_thresholds = "small") {
+            $small
+        } else if cfg!(soonest_thresholds = "skewed") {
+            $skewed
+        } else if cfg!(any(soonest_thresholds = "tiny", test)) {
+            $tiny
+        } else {
+            $real
         }
     };
 }

@@ -29,13 +29,14 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use crossbeam_epoch::Guard;
 use crossbeam_utils::CachePadded;
 use soonest_core::backend::Entry;
+use soonest_core::threshold;
 
 use super::atomic::AtomicUsize;
 use super::node::{Link, Marks, Next, Node};
 use super::{List, MAX_HEIGHT, collector, height_of};
 
 /// Removals between two unlinkings.
-const BATCH: usize = if cfg!(any(loom, fuzzing)) { 2 } else { 64 };
+const BATCH: usize = if cfg!(loom) { 2 } else { threshold!(64, [2, 8, 5]) };
 
 pub(crate) struct LockFreeList<T> {
     list: List<T>,

@@ -27,6 +27,7 @@ use std::marker::PhantomData;
 
 #[cfg(loom)]
 use loom::sync::atomic;
+use soonest_core::threshold;
 #[cfg(not(loom))]
 use std::sync::atomic;
 
@@ -35,7 +36,7 @@ pub(crate) use lock_free::LockFreeList;
 use node::{Marks, Node};
 
 /// Enough levels for 2^32 events. Few when checking, so that small tests fill them all.
-const MAX_HEIGHT: usize = if cfg!(any(loom, fuzzing)) { 3 } else { 32 };
+const MAX_HEIGHT: usize = if cfg!(loom) { 3 } else { threshold!(32, [3, 8, 5]) };
 
 /// The height of a list's `n`th node: 1 for half of them, 2 for a quarter, and so on.
 ///
