@@ -91,7 +91,7 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
     // A save waits for the disk, so only some inputs go through a file.
     if raw.first() == Some(&0xFF) {
         let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
-        checkpoint::save(&path, &forged).unwrap();
+        checkpoint::save_unverified(&path, &forged).unwrap();
         fs::write(&path, damaged(fs::read(&path).unwrap())).unwrap();
         if let Some(loaded) = checkpoint::load(&path).ok().and_then(restore) {
             assert_eq!(loaded, forged.events);

@@ -1,7 +1,7 @@
 //! Saving a queue, an agenda, a simulator or a whole model, and loading it again.
 //!
-//! With the feature `checkpoint-files`, `save` and `load` keep any value that has serde in a file,
-//! which loads exactly or not at all.
+//! With the feature `checkpoint-files`, `save` and `load` keep any value that has serde in a file.
+//! `save` replaces a file only by one that it has seen load.
 //!
 //! With the feature `serde` alone, queues, agendas and simulators work in any serde format. What
 //! one backend saves, any other loads. Deserialize a [`Checkpoint`] in place of a queue or an
@@ -14,4 +14,4 @@ mod file;
 pub use soonest_core::checkpoint::{Checkpoint, CheckpointError, VERSION, deserialize, serialize};
 
 #[cfg(feature = "checkpoint-files")]
-pub use file::{FileError, FileErrorKind, load, save};
+pub use file::{FileError, FileErrorKind, load, save, save_unverified};

@@ -6,7 +6,7 @@ use soonest::checkpoint::FileErrorKind::{Damaged, NotACheckpoint, UnknownVersion
 use soonest::checkpoint::{load, save};
 use soonest::{Event, Queue};
 
-use crate::{SAMPLE, load_bytes, scratch};
+use crate::{SAMPLE, Sample, load_bytes, scratch};
 
 #[test]
 fn every_flipped_bit_is_noticed() {
@@ -18,13 +18,13 @@ fn every_flipped_bit_is_noticed() {
             8..12 => UnknownVersion,
             12.. => Damaged,
         };
-        assert_eq!(load_bytes(&bytes).unwrap_err().kind(), expected, "bit {bit}");
+        assert_eq!(load_bytes::<Sample>(&bytes).unwrap_err().kind(), expected, "bit {bit}");
     }
 }
 
 #[track_caller]
 fn assert_refused(bytes: &[u8], cause: &str) {
-    let message = load_bytes(bytes).unwrap_err().to_string();
+    let message = load_bytes::<Sample>(bytes).unwrap_err().to_string();
     assert!(message.starts_with("cannot load "), "{message}");
     assert!(message.ends_with(&format!("model: {cause}")), "{message}");
 }
@@ -37,7 +37,8 @@ fn a_file_that_is_cut_extended_or_of_another_kind_says_so() {
     let extended = [SAMPLE, b"\n"].concat();
     assert_refused(&extended, "the file is damaged: it is longer than it was written");
     assert_refused(b"{}", "it is not a checkpoint file");
-    assert_refused(b"\x89soonest\x02\0\0\0", "it has the unknown version 2; this release reads 1");
+    let later = "it has the unknown version 3; this release reads up to 2";
+    assert_refused(b"\x89soonest\x03\0\0\0", later);
 }
 
 #[test]

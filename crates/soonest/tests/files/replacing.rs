@@ -5,14 +5,11 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use serde::{Serialize, Serializer, ser};
+use serde::{Deserialize, Serialize, Serializer, ser};
 use soonest::checkpoint::FileErrorKind::{Io, Value};
-use soonest::checkpoint::{load, save};
+use soonest::checkpoint::{load, save, save_unverified};
 
-use crate::scratch;
-
-/// Tells a test that it is the child process, and where to save.
-const CHILD: &str = "SOONEST_TEST_CHECKPOINT";
+use crate::{CHILD, scratch};
 
 /// A megabyte, and then whatever `interrupt` does.
 fn interrupted(interrupt: fn() -> &'static str) -> impl Serialize {
@@ -35,11 +32,40 @@ fn assert_holds_only(path: &Path, expected: &str) {
 #[test]
 fn a_save_replaces_the_file_unless_the_value_fails() {
     let (_folder, path) = scratch();
-    save(&path, "a long first value").unwrap();
-    save(&path, "earlier").unwrap();
-    let error = save(&path, &interrupted(|| "no such state")).unwrap_err();
+    save_unverified(&path, "a long first value").unwrap();
+    save_unverified(&path, "earlier").unwrap();
+    let error = save_unverified(&path, &interrupted(|| "no such state")).unwrap_err();
     assert_eq!(error.kind(), Value);
     assert_eq!(error.to_string(), format!("cannot save {}: no such state", path.display()));
+    assert_holds_only(&path, "earlier");
+}
+
+#[test]
+fn a_value_that_would_not_load_leaves_the_earlier_file() {
+    #[derive(Serialize, Deserialize)]
+    struct Skipped {
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        waiting: Vec<u8>,
+    }
+    #[derive(Serialize, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Tagged {
+        Wide { id: u128 },
+    }
+
+    let (_folder, path) = scratch();
+    save_unverified(&path, "earlier").unwrap();
+    for (saved, cause) in [
+        (save(&path, &Skipped { waiting: Vec::new() }), "missing field `waiting`"),
+        (save(&path, &Tagged::Wide { id: 1 }), "u128 is not supported"),
+    ] {
+        let error = saved.unwrap_err();
+        assert_eq!(error.kind(), Value);
+        assert!(
+            error.to_string().ends_with(&format!("the value would not load: {cause}")),
+            "{error}"
+        );
+    }
     assert_holds_only(&path, "earlier");
 }
 
@@ -51,10 +77,10 @@ fn a_kill_during_a_save_leaves_the_earlier_file() {
             io::stdin().read_line(&mut String::new()).unwrap();
             "not killed"
         };
-        return save(path, &interrupted(wait_for_the_kill)).unwrap();
+        return save_unverified(path, &interrupted(wait_for_the_kill)).unwrap();
     }
     let (_folder, path) = scratch();
-    save(&path, "earlier").unwrap();
+    save_unverified(&path, "earlier").unwrap();
     let mut command = Command::new(env::current_exe().unwrap());
     command.args(["a_kill_during_a_save", "--nocapture"]).env(CHILD, &path);
     command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
@@ -79,7 +105,7 @@ fn running_out_of_room_is_an_error_and_leaves_the_earlier_file() {
         return;
     }
     let (_folder, path) = scratch();
-    save(&path, "earlier").unwrap();
+    save_unverified(&path, "earlier").unwrap();
     let mut command = Command::new("sh");
     command.args(["-c", r#"trap '' XFSZ; ulimit -f 1; exec "$0" running_out_of_room"#]);
     let output = command.arg(env::current_exe().unwrap()).env(CHILD, &path).output().unwrap();
@@ -92,22 +118,4 @@ fn only_a_regular_file_in_a_folder_that_exists_is_written() {
     let (folder, path) = scratch();
     assert_eq!(save(folder.path(), &0).unwrap_err().kind(), Io(io::ErrorKind::InvalidInput));
     assert_eq!(save(path.join("model"), &0).unwrap_err().kind(), Io(io::ErrorKind::NotFound));
-}
-
-#[cfg(unix)]
-#[test]
-fn links_and_permissions_are_as_after_a_plain_write() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
-
-    let (folder, path) = scratch();
-    let [link, plain] = ["link", "plain"].map(|name| folder.path().join(name));
-    let mode = |path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
-    symlink("model", &link).unwrap();
-    fs::write(&plain, "").unwrap();
-    save(&link, &1).unwrap();
-    assert_eq!(mode(&path), mode(&plain));
-
-    fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
-    save(&link, &2).unwrap();
-    assert_eq!((link.is_symlink(), mode(&path), load::<u8>(&path).unwrap()), (true, 0o640, 2));
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeSeq;
+use serde::{Deserialize, Serialize, Serializer};
 use soonest::checkpoint::{FileError, FileErrorKind, load, save};
 use soonest::{Agenda, Handle, Queue};
 
@@ -88,6 +89,7 @@ fn an_option_that_would_load_as_none_is_not_saved() {
 
 #[test]
 fn a_value_is_saved_only_as_deep_as_it_loads() {
+    // An enum's variant without fields takes a level too.
     for (wrap, deepest) in [
         ((|nest| Nest::Newtype(Box::new(nest))) as fn(Nest) -> Nest, 255),
         (|nest| Nest::Tuple(0, Box::new(nest)), 127),
@@ -96,8 +98,22 @@ fn a_value_is_saved_only_as_deep_as_it_loads() {
         let nest = (0..deepest).fold(Nest::End, |nest, _| wrap(nest));
         round_trip(nest.clone()).unwrap();
         let message = round_trip(wrap(nest)).unwrap_err().to_string();
-        assert!(message.ends_with("the value is nested over 255 deep"), "{message}");
+        assert!(message.ends_with("would not load: it is nested over 255 deep"), "{message}");
     }
+}
+
+#[test]
+fn a_sequence_that_announces_another_length_than_it_has_is_not_saved() {
+    fn one_short<S: Serializer>(numbers: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        let mut sequence = serializer.serialize_seq(Some(numbers.len() - 1))?;
+        numbers.iter().try_for_each(|number| sequence.serialize_element(number))?;
+        sequence.end()
+    }
+    #[derive(Debug, Serialize, Deserialize)]
+    struct Miscounted(#[serde(serialize_with = "one_short")] Vec<u8>);
+
+    let message = round_trip(Miscounted(vec![1, 2, 3])).unwrap_err().to_string();
+    assert!(message.ends_with("a value announces 2 parts, and writes 3"), "{message}");
 }
 
 #[test]

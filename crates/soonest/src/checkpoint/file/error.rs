@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::string::String;
-use std::{fmt, io};
+use std::{fmt, format, io};
 
 use super::header::VERSION;
 
@@ -57,7 +57,10 @@ impl fmt::Display for FileError {
             Cause::Io(error) => error.fmt(f),
             Cause::NotACheckpoint => f.write_str("it is not a checkpoint file"),
             Cause::UnknownVersion(version) => {
-                write!(f, "it has the unknown version {version}; this release reads {VERSION}")
+                write!(
+                    f,
+                    "it has the unknown version {version}; this release reads up to {VERSION}"
+                )
             }
             Cause::Damaged(sign) => write!(f, "the file is damaged: {sign}"),
             Cause::Value(message) => f.write_str(message),
@@ -84,6 +87,14 @@ impl Cause {
         Self::Value("it holds a value of another type".into())
     }
 
+    /// The cause of a failed save, for the cause why its file did not load.
+    pub(super) fn in_loading_back(self) -> Self {
+        match self {
+            Self::Value(message) => Self::Value(format!("the value would not load: {message}")),
+            other => other,
+        }
+    }
+
     pub(super) fn error(self, verb: &'static str, path: &Path) -> FileError {
         FileError { verb, path: path.into(), cause: self }
     }
@@ -107,10 +118,11 @@ impl From<ciborium::ser::Error<io::Error>> for Cause {
 /// The checksum has matched by now, so what does not parse was read as the wrong type.
 impl From<ciborium::de::Error<io::Error>> for Cause {
     fn from(error: ciborium::de::Error<io::Error>) -> Self {
-        use ciborium::de::Error::{Io, Semantic};
+        use ciborium::de::Error::{Io, RecursionLimitExceeded, Semantic};
         match error {
             Io(error) if error.kind() != io::ErrorKind::UnexpectedEof => Self::Io(error),
             Semantic(_, message) => Self::Value(message),
+            RecursionLimitExceeded => Self::Value("it is nested over 255 deep".into()),
             _ => Self::other_type(),
         }
     }

@@ -12,13 +12,14 @@ use super::error::Cause;
 
 /// The first byte is not ASCII, so that no tool takes the file for text.
 const MAGIC: [u8; 8] = *b"\x89soonest";
-/// The version of this layout. The values in the body have versions of their own.
-pub(super) const VERSION: u32 = 1;
+/// The version of the file that is written. The values in the body have versions of their own.
+pub(super) const VERSION: u32 = 2;
 
-/// The length and the checksum of a body.
+/// The version of a file, and the length and the checksum of its body.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Header {
-    pub(super) len: u64,
+    pub(super) version: u32,
+    len: u64,
     crc: u32,
 }
 
@@ -26,8 +27,8 @@ impl Header {
     pub(super) const SIZE: u64 = 24;
 
     pub(super) fn write(self, mut file: impl Write) -> io::Result<()> {
-        let Self { len, crc } = self;
-        let fields = [&MAGIC[..], &VERSION.to_le_bytes(), &len.to_le_bytes(), &crc.to_le_bytes()];
+        let Self { version, len, crc } = self;
+        let fields = [&MAGIC[..], &version.to_le_bytes(), &len.to_le_bytes(), &crc.to_le_bytes()];
         file.write_all(&fields.concat())
     }
 
@@ -40,11 +41,11 @@ impl Header {
         let mut rest = bytes.as_slice();
         take::<8>(&mut rest)?;
         let version = u32::from_le_bytes(take(&mut rest)?);
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(Cause::UnknownVersion(version));
         }
         let len = u64::from_le_bytes(take(&mut rest)?);
-        Ok(Self { len, crc: u32::from_le_bytes(take(&mut rest)?) })
+        Ok(Self { version, len, crc: u32::from_le_bytes(take(&mut rest)?) })
     }
 
     /// Checks this header against the one that the body would get now.
@@ -80,7 +81,7 @@ impl<W> Checksummed<W> {
     }
 
     pub(super) fn header(&self) -> Header {
-        Header { len: self.len, crc: self.crc.clone().finalize() }
+        Header { version: VERSION, len: self.len, crc: self.crc.clone().finalize() }
     }
 }
 

@@ -1,31 +1,36 @@
 //! Checkpoint files: a [`Header`] with a checksum, and then the value in CBOR.
 
+mod decode;
+mod encode;
 mod error;
-mod exact;
 mod header;
 mod replace;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::vec;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use error::Cause;
 pub use error::{FileError, FileErrorKind};
-use exact::Exact;
 use header::{Checksummed, Header};
 
 /// Files are read and written in pieces of this many bytes.
 const BUFFER: usize = 64 << 10;
 
-/// Saves a value to a file, from which [`load`] gets it back exactly.
+/// Saves a value to a file, from which [`load`] gets it back.
 ///
-/// The value goes to a temporary file beside `path`, which is synced to the disk and then renamed.
-/// So whatever happens meanwhile, `path` holds the whole earlier file or the whole new one. A
-/// process that is killed may leave the temporary file behind; its name starts with `.soonest-`.
+/// The value goes to a temporary file beside `path`. That is loaded back, synced to the disk, and
+/// only then renamed. So whatever happens meanwhile, `path` holds the whole earlier file or a whole
+/// new one that loads. A process that is killed may leave the temporary file behind; its name starts
+/// with `.soonest-`.
+///
+/// Whatever comes back exactly through serde_json comes back exactly from here, or is refused. So do
+/// NaN, infinities, and maps with keys of any type.
+///
+/// Loading it back takes the memory for a second copy of the value. [`save_unverified`] does without.
 ///
 /// ```
 /// use soonest::{Agenda, Handle, checkpoint};
@@ -43,10 +48,48 @@ const BUFFER: usize = 64 << 10;
 ///
 /// # Errors
 ///
-/// If the file cannot be written, the value fails to serialize, or it would not load as it is. That
-/// is so of values nested over 255 deep, and of `Some(None)` and `Some(())`, which CBOR cannot tell
-/// from `None`.
-pub fn save<T: Serialize + ?Sized>(path: impl AsRef<Path>, value: &T) -> Result<(), FileError> {
+/// If the file is read-only or cannot be written, or the value fails to serialize or to load back.
+/// Nothing that is nested over 255 deep loads. `Some(None)` and `Some(())` are refused too, since they
+/// would load as `None`. After an error, the earlier file is still there.
+pub fn save<T: Serialize + DeserializeOwned>(
+    path: impl AsRef<Path>,
+    value: &T,
+) -> Result<(), FileError> {
+    let path = path.as_ref();
+    let write_and_verify = |mut file: &File| {
+        write(file, value)?;
+        file.rewind()?;
+        read::<T>(file).map(drop).map_err(Cause::in_loading_back)
+    };
+    replace::replace(path, write_and_verify).map_err(|cause| cause.error("save", path))
+}
+
+/// As [`save`], but without loading the new file back. So it may replace a good file by one that does
+/// not load.
+///
+/// It is for a borrowed view of a model, which is not `Deserialize`, and for a model that is too
+/// large to hold twice.
+///
+/// ```
+/// use soonest::{Queue, checkpoint};
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("model.checkpoint");
+///
+/// let queue = Queue::<&str>::from([(30, "timeout")]);
+/// checkpoint::save_unverified(&path, &("first run", &queue))?;
+///
+/// let (name, queue): (String, Queue<String>) = checkpoint::load(&path)?;
+/// assert_eq!((name.as_str(), queue.first_time()), ("first run", Some(30)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// Those of [`save`], but for the ones that only loading shows.
+pub fn save_unverified<T: Serialize + ?Sized>(
+    path: impl AsRef<Path>,
+    value: &T,
+) -> Result<(), FileError> {
     let path = path.as_ref();
     replace::replace(path, |file| write(file, value)).map_err(|cause| cause.error("save", path))
 }
@@ -59,29 +102,27 @@ pub fn save<T: Serialize + ?Sized>(path: impl AsRef<Path>, value: &T) -> Result<
 /// short, or holds a value that does not load as a `T`.
 pub fn load<T: DeserializeOwned>(path: impl AsRef<Path>) -> Result<T, FileError> {
     let path = path.as_ref();
-    read(path).map_err(|cause| cause.error("load", path))
+    let value = File::open(path).map_err(Cause::Io).and_then(|file| read(&file));
+    value.map_err(|cause| cause.error("load", path))
 }
 
 fn write<T: Serialize + ?Sized>(mut file: &File, value: &T) -> Result<(), Cause> {
     file.seek(SeekFrom::Start(Header::SIZE))?;
     let mut body = BufWriter::with_capacity(BUFFER, Checksummed::new(file));
-    ciborium::into_writer(&Exact::new(value), &mut body)?;
+    encode::encode(value, &mut body)?;
     body.flush()?;
     file.rewind()?;
     Ok(body.get_ref().header().write(file)?)
 }
 
-fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Cause> {
-    let mut file = BufReader::with_capacity(BUFFER, File::open(path)?);
+fn read<T: DeserializeOwned>(file: &File) -> Result<T, Cause> {
+    let mut file = BufReader::with_capacity(BUFFER, file);
     let header = Header::read(&mut file)?;
     let mut body = Checksummed::new(io::sink());
     io::copy(&mut file, &mut body)?;
     header.verify(body.header())?;
 
-    // Some types can be decoded only from a string that fits in here. The pages that no string
-    // reaches are never touched, and so take no memory.
-    let mut scratch = vec![0; usize::try_from(header.len).map_err(io::Error::other)?];
     file.seek(SeekFrom::Start(Header::SIZE))?;
-    let value = ciborium::de::from_reader_with_buffer(&mut file, &mut scratch)?;
+    let value = decode::decode(header.version, &mut file)?;
     if file.fill_buf()?.is_empty() { Ok(value) } else { Err(Cause::other_type()) }
 }
