@@ -14,15 +14,20 @@ const PAGE: usize = threshold!(4096, [2, 512, 8]);
 pub(crate) type Iter<'a, T> = Flatten<slice::Iter<'a, Vec<T>>>;
 
 /// Item `i` is in page `i / PAGE`. Pages that were reserved or cleared may be empty.
-#[derive(Clone)]
 pub(crate) struct Pages<T> {
     pages: Vec<Vec<T>>,
     len: u32,
+    /// The sum of the pages' capacities.
+    capacity: usize,
 }
 
 impl<T> Pages<T> {
     pub(crate) const fn new() -> Self {
-        Self { pages: Vec::new(), len: 0 }
+        Self { pages: Vec::new(), len: 0, capacity: 0 }
+    }
+
+    fn of(pages: Vec<Vec<T>>, len: u32) -> Self {
+        Self { capacity: pages.iter().map(Vec::capacity).sum(), pages, len }
     }
 
     #[inline]
@@ -54,10 +59,12 @@ impl<T> Pages<T> {
     pub(crate) fn push(&mut self, item: T) {
         let len = self.len as usize;
         let page = self.page(len / PAGE);
-        if page.len() == page.capacity() {
+        let before = page.capacity();
+        if page.len() == before {
             page.reserve_exact(len.max(4).min(PAGE - page.len()));
         }
         page.push(item);
+        self.capacity += page.capacity() - before;
         self.len += 1;
     }
 
@@ -73,9 +80,10 @@ impl<T> Pages<T> {
     pub(crate) fn try_reserve(&mut self, total: usize) -> Result<(), TryReserveError> {
         for number in self.len as usize / PAGE..total.div_ceil(PAGE) {
             let page = self.page(number);
-            let wanted = total.min(PAGE);
-            if page.capacity() < wanted {
-                page.try_reserve_exact(wanted.max(2 * page.capacity()).min(PAGE) - page.len())?;
+            let (wanted, before) = (total.min(PAGE), page.capacity());
+            if before < wanted {
+                page.try_reserve_exact(wanted.max(2 * before).min(PAGE) - page.len())?;
+                self.capacity += page.capacity() - before;
             }
         }
         Ok(())
@@ -85,21 +93,29 @@ impl<T> Pages<T> {
         // The pages are away while the items are dropped, which may panic.
         let Self { mut pages, .. } = mem::replace(self, Self::new());
         pages.iter_mut().for_each(Vec::clear);
-        self.pages = pages;
+        *self = Self::of(pages, 0);
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
         self.pages.retain(|page| !page.is_empty());
         self.pages.iter_mut().for_each(Vec::shrink_to_fit);
         self.pages.shrink_to_fit();
+        *self = Self::of(mem::take(&mut self.pages), self.len);
     }
 
+    #[inline]
     pub(crate) fn capacity(&self) -> usize {
-        self.pages.iter().map(Vec::capacity).sum()
+        self.capacity
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
         self.pages.capacity() * size_of::<Vec<T>>() + self.capacity() * size_of::<T>()
+    }
+}
+
+impl<T: Clone> Clone for Pages<T> {
+    fn clone(&self) -> Self {
+        Self::of(self.pages.clone(), self.len)
     }
 }
 

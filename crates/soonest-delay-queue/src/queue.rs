@@ -25,8 +25,9 @@ use crate::{Expired, Key, example_setup};
 pub struct DelayQueue<T> {
     entries: Agenda<T, RadixQueue<Ticket, instants::Key>>,
     epoch: Epoch,
-    /// A moment that has come. Entries up to it are taken without reading the clock.
-    reached: instants::Key,
+    /// The entries before this were in the queue, and due, when the clock was last read. They are taken
+    /// without reading it again. A new entry never counts, since it may go by another runtime's clock.
+    due_before: instants::Key,
     waiter: Waiter,
 }
 
@@ -40,7 +41,8 @@ impl<T> DelayQueue<T> {
     /// ```
     pub fn new() -> Self {
         let epoch = Epoch(Instant::now().into_std());
-        Self { entries: Agenda::new(), epoch, reached: 0, waiter: Waiter::default() }
+        let due_before = instants::Key::MIN;
+        Self { entries: Agenda::new(), epoch, due_before, waiter: Waiter::default() }
     }
 
     /// An empty queue with room for `capacity` entries. It panics as [`reserve`](Self::reserve) does.
@@ -83,8 +85,14 @@ impl<T> DelayQueue<T> {
     #[inline]
     fn add(&mut self, value: T, at: Nanos) -> Key {
         let handle = self.entries.add(instants::key(at), value);
-        self.waiter.include(instants::key(at));
+        self.note_deadline(instants::key(at));
         Key(handle)
+    }
+
+    #[inline]
+    fn note_deadline(&mut self, deadline: instants::Key) {
+        self.due_before = self.due_before.min(deadline);
+        self.waiter.include(deadline);
     }
 
     /// Has an entry expire `timeout` from now. It goes last among those of its new deadline.
@@ -129,7 +137,7 @@ impl<T> DelayQueue<T> {
     #[track_caller]
     fn reschedule(&mut self, key: &Key, at: Nanos) {
         assert!(self.entries.reschedule(key.0, instants::key(at)), "{INVALID_KEY}");
-        self.waiter.include(instants::key(at));
+        self.note_deadline(instants::key(at));
     }
 
     /// Takes an entry out, whether or not its deadline has passed.
@@ -171,6 +179,9 @@ impl<T> DelayQueue<T> {
     /// Unless it gives an entry, the task is woken when there is reason to poll again. That holds
     /// after `Ready(None)` too, since the queue can be used on. Only the last such task is woken.
     ///
+    /// Each entry counts against the task's budget in tokio, so other tasks get a turn about every 128.
+    /// As in tokio-util, entries that were due when the queue was made do not count.
+    ///
     /// ```
     #[doc = example_setup!()]
     /// use std::task::{Context, Poll, Waker};
@@ -187,13 +198,20 @@ impl<T> DelayQueue<T> {
     #[inline]
     pub fn poll_expired(&mut self, cx: &mut Context<'_>) -> Poll<Option<Expired<T>>> {
         let Some(first) = self.entries.first_time() else {
-            self.waiter.wait_for_an_entry(cx);
+            self.waiter.watch(cx, None);
             return Poll::Ready(None);
         };
-        if first > self.reached {
+        if first >= self.due_before {
             ready!(self.poll_reached(cx, first));
         }
-        Poll::Ready(self.entries.remove_first_entry().map(|entry| self.expired(entry)))
+        if first > 0 {
+            ready!(coop::poll_proceed(cx)).made_progress();
+        }
+        let entry = self.entries.remove_first_entry();
+        // A task that does not poll again after an entry still hears of a new first one, as with
+        // tokio-util.
+        self.waiter.watch(cx, self.entries.first_time());
+        Poll::Ready(entry.map(|entry| self.expired(entry)))
     }
 
     /// Waits until the clock reaches a deadline.
@@ -201,11 +219,8 @@ impl<T> DelayQueue<T> {
         let now = instants::key(instants::reading(self.now()));
         if now < deadline {
             ready!(self.waiter.wait_until(cx, deadline, instant(self.epoch, deadline)));
-        } else {
-            // A task that always finds more to take must still let others run.
-            ready!(coop::poll_proceed(cx)).made_progress();
         }
-        self.reached = now.max(deadline);
+        self.due_before = now.max(deadline) + 1;
         Poll::Ready(())
     }
 
@@ -319,10 +334,9 @@ impl<T> DelayQueue<T> {
         self.entries.reserve(additional);
     }
 
-    /// Gives back the memory that the entries do not need. O(n log n).
+    /// Does what [`compact`](Self::compact) does, if less than a quarter of the capacity is in use.
     ///
-    /// Their keys stay good. If the queue is down to under half of its peak, the entries are moved
-    /// together, and from then on those keys take O(log n) to find them.
+    /// Otherwise it takes O(1), so it may be called after every removal.
     ///
     /// ```
     #[doc = example_setup!()]
@@ -331,10 +345,15 @@ impl<T> DelayQueue<T> {
     /// assert_eq!(queue.capacity(), 0);
     /// ```
     pub fn shrink_to_fit(&mut self) {
-        self.entries.shrink_to_fit();
+        if self.len() < self.capacity().div_ceil(4) {
+            self.compact();
+        }
     }
 
-    /// The same as [`shrink_to_fit`](Self::shrink_to_fit).
+    /// Gives back the memory that the entries do not need. O(n log n).
+    ///
+    /// Their keys stay good. If the queue is down to under half of its peak, the entries are moved
+    /// together, and from then on those keys take O(log n) to find them.
     ///
     /// ```
     #[doc = example_setup!()]
@@ -344,7 +363,7 @@ impl<T> DelayQueue<T> {
     /// assert_eq!((queue.capacity(), queue.peek()), (1, Some(key)));
     /// ```
     pub fn compact(&mut self) {
-        self.shrink_to_fit();
+        self.entries.shrink_to_fit();
     }
 
     /// The bytes allocated for the entries, not counting what their values own.
@@ -395,10 +414,12 @@ impl<T> Stream for DelayQueue<T> {
     }
 }
 
-/// Each value and its deadline, in order.
-impl<T: fmt::Debug> fmt::Debug for DelayQueue<T> {
+/// Leaves the values out, since they may be secrets.
+impl<T> fmt::Debug for DelayQueue<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let entries = self.entries.iter_in_order();
-        f.debug_map().entries(entries.map(|it| (it.payload, instant(self.epoch, it.time)))).finish()
+        f.debug_struct("DelayQueue")
+            .field("len", &self.len())
+            .field("capacity", &self.capacity())
+            .finish_non_exhaustive()
     }
 }

@@ -12,43 +12,57 @@ use tokio::time::{Instant, Sleep, sleep_until};
 
 #[derive(Default)]
 pub(crate) struct Waiter {
-    /// The task, and the deadline that it waits for. It waits for none if the queue was empty.
-    task: Option<(Waker, Option<Key>)>,
+    /// The task that polled last, unless it has since been woken.
+    task: Option<Waker>,
+    /// The first deadline as that poll left it, or `None` if the queue was empty.
+    first: Option<Key>,
     timer: Option<Pin<Box<Sleep>>>,
 }
 
 impl Waiter {
     /// Has the task woken at a deadline, or by an earlier one. It is ready if that has just come.
     pub(crate) fn wait_until(&mut self, cx: &mut Context<'_>, key: Key, at: Instant) -> Poll<()> {
-        self.register(cx, Some(key));
+        let is_same_task = self.is_task(cx);
+        self.watch(cx, Some(key));
         if key == NEVER {
             self.timer = None;
             return Poll::Pending;
         }
-        let timer = self.timer.get_or_insert_with(|| Box::pin(sleep_until(at)));
-        if timer.deadline() != at {
-            timer.as_mut().reset(at);
-        }
+        // A timer belongs to the runtime that it was made on, and the queue may have moved to another.
+        // So only the very same wait goes on with its timer, and only if that still runs.
+        let timer = match &mut self.timer {
+            Some(timer) if is_same_task && timer.deadline() == at && !timer.is_elapsed() => timer,
+            Some(timer) => {
+                timer.set(sleep_until(at));
+                timer
+            }
+            None => self.timer.insert(Box::pin(sleep_until(at))),
+        };
         timer.as_mut().poll(cx)
     }
 
-    /// Has the task woken by any new entry.
-    pub(crate) fn wait_for_an_entry(&mut self, cx: &Context<'_>) {
-        self.register(cx, None);
-        self.timer = None;
+    /// Has the task woken by any entry that goes before `first`, and when the queue becomes empty.
+    #[inline]
+    pub(crate) fn watch(&mut self, cx: &Context<'_>, first: Option<Key>) {
+        if !self.is_task(cx) {
+            self.task = Some(cx.waker().clone());
+        }
+        self.first = first;
+        if first.is_none() {
+            self.timer = None;
+        }
     }
 
-    fn register(&mut self, cx: &Context<'_>, until: Option<Key>) {
-        let known = self.task.take().filter(|(waker, _)| waker.will_wake(cx.waker()));
-        self.task = Some((known.map_or_else(|| cx.waker().clone(), |(waker, _)| waker), until));
+    #[inline]
+    fn is_task(&self, cx: &Context<'_>) -> bool {
+        self.task.as_ref().is_some_and(|task| task.will_wake(cx.waker()))
     }
 
     /// Takes note of a new deadline.
     #[inline]
     pub(crate) fn include(&mut self, key: Key) {
-        let is_earlier = |(_, until): &mut (_, Option<Key>)| until.is_none_or(|until| key < until);
-        if let Some((waker, _)) = self.task.take_if(is_earlier) {
-            waker.wake();
+        if let Some(task) = self.task.take_if(|_| self.first.is_none_or(|first| key < first)) {
+            task.wake();
         }
     }
 
@@ -56,8 +70,8 @@ impl Waiter {
     #[cold]
     pub(crate) fn dismiss(&mut self) {
         self.timer = None;
-        if let Some((waker, _)) = self.task.take() {
-            waker.wake();
+        if let Some(task) = self.task.take() {
+            task.wake();
         }
     }
 }

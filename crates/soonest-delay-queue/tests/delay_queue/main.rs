@@ -1,7 +1,10 @@
 //! The delay queue's tests, in one binary to keep the build short.
 
+mod beside_tokio_util;
+mod memory;
 mod order;
 mod real_clock;
+mod runtimes;
 mod waking;
 
 use std::future::poll_fn;

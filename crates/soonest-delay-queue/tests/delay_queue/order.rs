@@ -82,7 +82,14 @@ fn a_stale_or_foreign_key_touches_no_other_entry() {
         assert!(catch_unwind(AssertUnwindSafe(|| queue.remove(&key))).is_err());
         assert!(catch_unwind(AssertUnwindSafe(|| queue.deadline(&key))).is_err());
     }
-    assert_eq!(format!("{queue:?}"), format!("{{\"stays\": {deadline:?}}}"));
+    assert_eq!((queue.len(), queue.deadline(&successor)), (1, deadline));
+}
+
+#[test]
+fn printing_a_queue_shows_no_value() {
+    let mut queue = DelayQueue::with_capacity(10);
+    queue.insert("secret", ms(5));
+    assert_eq!(format!("{queue:?}"), "DelayQueue { len: 1, capacity: 10, .. }");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep};
 use crate::{ms, next};
 
 #[derive(Default)]
-struct Task(AtomicBool);
+pub(crate) struct Task(AtomicBool);
 
 impl Wake for Task {
     fn wake(self: Arc<Self>) {
@@ -23,13 +23,16 @@ impl Wake for Task {
 }
 
 impl Task {
-    fn poll<T>(self: &Arc<Self>, queue: &mut DelayQueue<T>) -> Poll<Option<T>> {
+    pub(crate) fn run<R>(self: &Arc<Self>, body: impl FnOnce(&mut Context<'_>) -> R) -> R {
         self.0.store(false, Relaxed);
-        let waker = Waker::from(Arc::clone(self));
-        queue.poll_expired(&mut Context::from_waker(&waker)).map(|it| it.map(Expired::into_inner))
+        body(&mut Context::from_waker(&Waker::from(Arc::clone(self))))
     }
 
-    fn is_woken(&self) -> bool {
+    fn poll<T>(self: &Arc<Self>, queue: &mut DelayQueue<T>) -> Poll<Option<T>> {
+        self.run(|cx| queue.poll_expired(cx)).map(|it| it.map(Expired::into_inner))
+    }
+
+    pub(crate) fn is_woken(&self) -> bool {
         self.0.load(Relaxed)
     }
 }
