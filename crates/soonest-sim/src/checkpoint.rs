@@ -74,8 +74,10 @@ impl<E: SimEvent + Clone, Q: EventQueue<Payload = Ticket, Time: SimTime>> Simula
         sim.scheduler.stopping = stored.stopping;
         for (handle, start, period, count) in stored.periodic {
             let (start, period): (Q::Time, _) = (time_from_key(start)?, time_from_key(period)?);
-            let tick = start.after_periods(period, count).zip(sim.agenda.get(handle));
-            if !tick.is_some_and(|(time, event)| is_same(time, event.time)) {
+            // Release 0.2.0 put every tick at the plain sum.
+            let ticks = [start.nth_tick(period, count), start.after_periods(period, count)];
+            let is_tick = |time| ticks.into_iter().flatten().any(|tick| is_same(tick, time));
+            if !sim.agenda.get(handle).is_some_and(|event| is_tick(event.time)) {
                 return Err(CheckpointError::Damaged("a periodic event is not at its next tick"));
             }
             sim.scheduler.periodic.insert(handle, Series { start, period, count, copy: E::clone });

@@ -14,6 +14,7 @@ extern crate alloc;
 #[cfg(feature = "serde")]
 mod checkpoint;
 mod clock;
+mod decimal;
 mod error;
 mod event;
 mod periodic;

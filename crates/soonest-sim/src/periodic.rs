@@ -21,7 +21,7 @@ pub(crate) struct Series<E, K> {
 impl<E, K: SimTime> Series<E, K> {
     /// The time of the tick after tick `count`, which is at `time`. `None` if it overflows.
     fn tick_after(&self, count: u64, time: K) -> Result<Option<K>, Cause<K>> {
-        match count.checked_add(1).and_then(|count| self.start.after_periods(self.period, count)) {
+        match count.checked_add(1).and_then(|count| self.start.nth_tick(self.period, count)) {
             Some(next) if is_same(next, time) || is_before(next, time) => {
                 Err(Cause::Stalled { now: time, delay: self.period })
             }
@@ -39,7 +39,7 @@ impl<E, K: SimTime> Series<E, K> {
         if !start.is_never() {
             self.tick_after(0, start)?;
         }
-        start.after_periods(period, count).ok_or(Cause::Overflow { now: start, delay: period })
+        start.nth_tick(period, count).ok_or(Cause::Overflow { now: start, delay: period })
     }
 }
 
@@ -50,7 +50,8 @@ where
     L: Listener<Q::Time>,
 {
     /// Schedules an event every `period`, first one period from now. Tick k is at the present time
-    /// plus k periods, so the ticks do not drift as repeated delays do.
+    /// plus k periods, so the ticks do not drift as repeated delays do. On a float clock, short
+    /// decimals add up [as decimals do](SimTime::nth_tick): the third tick of 0.1 is at 0.3.
     ///
     /// The handle stays good from tick to tick. Cancelling it ends the ticks, and rescheduling it
     /// moves them all. Each tick is scheduled just before the one before it is handled. The ticks

@@ -5,6 +5,8 @@ use core::time::Duration;
 
 use soonest_core::Time;
 
+use crate::decimal;
+
 /// A [`Time`] that a clock can run on. A delay has the same type.
 pub trait SimTime: Time {
     /// Where the clock starts.
@@ -33,6 +35,22 @@ pub trait SimTime: Time {
             }
         }
         self.after(total)
+    }
+
+    /// The time of tick `count` of a periodic event that starts at this time.
+    ///
+    /// By default that is [`after_periods`](Self::after_periods). Floats take a start and a period that
+    /// are short decimals to be those decimals, and give the float that is nearest to the exact sum.
+    ///
+    /// ```
+    /// use soonest_sim::SimTime;
+    ///
+    /// assert_eq!(0.0_f64.after_periods(0.1, 3), Some(0.30000000000000004));
+    /// assert_eq!(0.0_f64.nth_tick(0.1, 3), Some(0.3));
+    /// ```
+    #[inline]
+    fn nth_tick(self, period: Self, count: u64) -> Option<Self> {
+        self.after_periods(period, count)
     }
 
     /// Whether this time means "never", as a float's infinity does. The clock does not get there.
@@ -94,7 +112,7 @@ impl SimTime for Duration {
 }
 
 macro_rules! float_time {
-    ($($float:ident)*) => {$(
+    ($($float:ident, $widen:path;)*) => {$(
         /// An infinite delay means "never", but two finite numbers whose sum is infinite overflow.
         impl SimTime for $float {
             const ZERO: Self = 0.0;
@@ -114,6 +132,14 @@ macro_rules! float_time {
             }
 
             #[inline]
+            fn nth_tick(self, period: Self, count: u64) -> Option<Self> {
+                match decimal::nth_tick($widen(self), $widen(period), count) {
+                    Some(tick) => Some(tick as Self),
+                    None => self.after_periods(period, count),
+                }
+            }
+
+            #[inline]
             fn is_never(self) -> bool {
                 self == Self::INFINITY
             }
@@ -126,7 +152,10 @@ macro_rules! float_time {
     )*};
 }
 
-float_time!(f32 f64);
+float_time! {
+    f32, decimal::widen;
+    f64, f64::from;
+}
 
 /// Whether `time` is before `other`. It is not if either has no key, as NaN has none.
 #[inline]

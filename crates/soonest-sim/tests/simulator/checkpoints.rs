@@ -43,6 +43,7 @@ fn sample() -> (Simulator, Reusable<Job>) {
     (sim, done)
 }
 
+/// Release 0.2.0 wrote these. Its pending tick is at the plain sum, and stays there.
 #[test]
 fn files_of_version_2_load_with_their_periodic_and_reusable_events() {
     for (mut sim, mut done) in [
@@ -58,7 +59,8 @@ fn files_of_version_2_load_with_their_periodic_and_reusable_events() {
 
 #[test]
 fn a_simulator_with_an_identity_saves_what_another_process_saved() {
-    assert_eq!(postcard::to_allocvec(&sample()).unwrap(), include_bytes!("version-2.postcard"));
+    let saved = include_bytes!("version-2-decimal-ticks.postcard");
+    assert_eq!(postcard::to_allocvec(&sample()).unwrap(), saved);
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! Tick k of a periodic event is at its start plus k periods.
 
+use std::fmt::Debug;
+use std::iter;
+use std::str::FromStr;
 use std::time::Duration;
 
 use soonest_sim::ErrorKind::{InThePast, Overflow, Refused, Stalled};
@@ -15,11 +18,49 @@ fn ticks<K: SimTime>(start: K, period: K, bound: K) -> Vec<K> {
 
 #[test]
 fn a_hundred_periods_of_a_hundredth_reach_one() {
-    let expected: Vec<_> = (1..=100).map(|k| f64::from(k) * 0.01).collect();
+    let expected: Vec<_> = (1..=100).map(|k| f64::from(k) / 100.0).collect();
     assert_eq!(ticks(0.0, 0.01, 1.0), expected);
     assert_eq!(ticks(0.0, 0.01_f32, 1.0).len(), 100);
     let ms = Duration::from_millis;
     assert!(ticks(ms(5), ms(10), ms(1005)).into_iter().eq((1..=100).map(|k| ms(5 + 10 * k))));
+}
+
+#[test]
+fn no_bound_that_is_a_multiple_of_a_tenth_loses_its_last_tick() {
+    for count in 1..=1000_u16 {
+        assert_eq!(ticks(0.0, 0.1, f64::from(count) / 10.0).len(), usize::from(count));
+        assert_eq!(ticks(0.0, 0.1, f32::from(count) / 10.0).len(), usize::from(count));
+    }
+}
+
+/// Rust's parser gives the float that is nearest to a decimal.
+fn ticks_at_decimals<K: SimTime + FromStr<Err: Debug> + PartialEq>(
+    starts: &[i64],
+    periods: &[i64],
+) {
+    for exponent in -12..=0 {
+        let decimal = |units: i64| format!("{units}e{exponent}").parse::<K>().unwrap();
+        for (&start, &period) in starts.iter().flat_map(|it| iter::repeat(it).zip(periods)) {
+            let expected: Vec<_> = (1..=300).map(|k| decimal(start + k * period)).collect();
+            assert_eq!(ticks(decimal(start), decimal(period), expected[299]), expected);
+        }
+    }
+}
+
+#[test]
+fn a_start_and_a_period_that_are_short_decimals_tick_at_the_floats_nearest_to_the_decimals() {
+    ticks_at_decimals::<f32>(&[0, -3, 17, 999_999, 1_000_100], &[1, 7, 25, 3_000, 999_999]);
+    ticks_at_decimals::<f64>(&[0, -3, 17, 17_000_000_000_001], &[1, 7, 25, 3_000, 123_456_789_012]);
+}
+
+#[test]
+fn other_floats_tick_at_the_plain_sums() {
+    let (start, period) = (std::f64::consts::PI, 1.0 / 3.0);
+    assert!(
+        ticks(start, period, 100.0)
+            .into_iter()
+            .eq((1..=290).map(|k| start + f64::from(k) * period))
+    );
 }
 
 #[test]
