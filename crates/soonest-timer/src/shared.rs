@@ -239,11 +239,13 @@ impl Shared {
                 let rewinding = state.schedule.follow_wall_clock(now.wall);
                 let first = state.schedule.first(now);
                 let next = first.map(|(_, deadline)| deadline);
+                let has_shrunk = state.schedule.shrink_a_page(now, next);
                 if let Some((id, deadline)) = first
                     && now.until(deadline) <= 0
+                    && !has_shrunk
                 {
                     state = self.fire(state, id, deadline, now);
-                } else if rewinding || state.schedule.shrink_a_page(now, next) {
+                } else if rewinding || has_shrunk {
                     state.tidying = true;
                     state = self.let_others_in(state);
                     state.tidying = false;

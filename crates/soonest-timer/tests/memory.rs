@@ -4,6 +4,7 @@
 #![cfg(not(loom))]
 
 use std::alloc::System;
+use std::sync::mpsc;
 use std::time::Duration;
 
 use cap::Cap;
@@ -52,7 +53,29 @@ fn the_memory_of_a_million_alarms_goes_back() {
         clock.advance(Duration::from_secs(1));
         assert!(timers.cancel(ticker));
     };
-    let one_left = [bytes_left(ALARMS, fire_while_busy), bytes_left(ALARMS, cancel)];
+    // A periodic action takes longer than its period, so an alarm is always due. After a second of that
+    // it counts the memory.
+    let fire_while_behind = |timers: &TimerQueue, clock: &ManualClock, ids| {
+        drop(ids);
+        let (inner, (sender, counted), mut runs) = (clock.clone(), mpsc::channel(), 0);
+        let ticker = timers.add_every_from(HOUR, Duration::from_millis(1), move |_, _| {
+            runs += 1;
+            if runs < 500 {
+                inner.advance(Duration::from_millis(2));
+            } else {
+                sender.send(ALLOCATOR.allocated()).unwrap();
+            }
+        });
+        clock.advance(HOUR);
+        let while_behind = counted.recv().unwrap();
+        assert!(timers.cancel(ticker));
+        assert!(while_behind < 3 << 20, "{while_behind} bytes");
+    };
+    let one_left = [
+        bytes_left(ALARMS, fire_while_busy),
+        bytes_left(ALARMS, fire_while_behind),
+        bytes_left(ALARMS, cancel),
+    ];
     assert!(one_left.iter().all(|&bytes| bytes < 3 << 20), "{one_left:?} bytes");
     let ten_thousand_left = bytes_left(100, fire);
     assert!(ten_thousand_left < 8 << 20, "{ten_thousand_left} bytes");

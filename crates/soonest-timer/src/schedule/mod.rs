@@ -29,8 +29,10 @@ use crate::time::{ClockKind, Deadline, Nanos, Reading, nanos};
 /// A gap between alarms that has ample room for shrinking a page.
 const LULL: Duration = Duration::from_millis(10);
 
-/// How long unused memory may wait for a lull.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// How long unused memory waits for a lull, and how long for any gap at all. What is then left of a
+/// second is enough for shrinking the pages of millions of alarms.
+const WAIT_FOR_A_LULL: Duration = Duration::from_millis(500);
+const WAIT_FOR_A_GAP: Duration = Duration::from_millis(800);
 
 /// An action whose time has come.
 pub(crate) struct Firing {
@@ -194,11 +196,16 @@ impl Schedule {
 
     /// Shrinks one page that firing has left sparse, and says whether it did. Pages tend to drain in
     /// step, and shrinking them all amid a burst would make the rest of it late. So this waits for a
-    /// [`LULL`] before the `next` alarm, but for no longer than [`PATIENCE`].
+    /// [`LULL`] before the `next` alarm, and then for any gap. A thread that is behind has no gaps, so in
+    /// the end it goes ahead of the alarms that are due.
     pub(crate) fn shrink_a_page(&mut self, now: Reading, next: Option<Deadline>) -> bool {
         let Some(since) = self.sparse_since else { return false };
-        let busy = next.is_some_and(|next| now.until(next) < nanos(LULL));
-        if busy && now.monotonic - since < nanos(PATIENCE) {
+        let (waited, gap) =
+            (now.monotonic - since, next.map_or(Nanos::MAX, |next| now.until(next)));
+        let is_time = gap >= nanos(LULL)
+            || gap > 0 && waited >= nanos(WAIT_FOR_A_LULL)
+            || waited >= nanos(WAIT_FOR_A_GAP);
+        if !is_time {
             return false;
         }
         match self.pages.iter_mut().find(|page| page.is_sparse()) {
