@@ -82,7 +82,13 @@ pub(crate) fn spread(number: u64) -> u64 {
 #[cfg(feature = "std")]
 fn random() -> u64 {
     use core::hash::BuildHasher;
-    std::hash::RandomState::new().hash_one(())
+    // A forked process inherits the keys of `RandomState`. Its id tells it from those beside it, and the
+    // time from an earlier one that had that id.
+    #[cfg(unix)]
+    let process = (std::process::id(), std::time::Instant::now());
+    #[cfg(not(unix))]
+    let process = ();
+    std::hash::RandomState::new().hash_one(process)
 }
 
 /// Without an operating system to ask, a count tells apart the agendas of one process, and the

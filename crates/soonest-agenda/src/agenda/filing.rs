@@ -7,8 +7,8 @@ use soonest_core::{AddError, Event, EventQueue, Priority, Refusal, Time};
 use crate::{Agenda, Handle, Listener, Ticket};
 
 impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
-    /// Adds an event at the lowest priority, so after all others of its time. Costs at most one add
-    /// on the backend.
+    /// Adds an event at the lowest priority, so after all others of its time. Costs one add on the
+    /// backend, [amortized](Self#costs).
     ///
     /// ```
     /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
@@ -25,8 +25,8 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
         self.add_with_priority(time, self.max_priority(), payload)
     }
 
-    /// Adds an event, after all others of its time and priority. Costs at most one add on the
-    /// backend.
+    /// Adds an event, after all others of its time and priority. Costs one add on the backend,
+    /// [amortized](Self#costs).
     ///
     /// ```
     /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();
@@ -48,8 +48,8 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
         }
     }
 
-    /// Adds an event, after all others of its time and priority. Costs at most one add on the
-    /// backend.
+    /// Adds an event, after all others of its time and priority. Costs one add on the backend,
+    /// [amortized](Self#costs).
     ///
     /// ```
     /// # use soonest_agenda::Event;
@@ -108,8 +108,8 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
     }
 
     /// Moves an event to `time`, and says whether it was pending. It keeps its handle and its
-    /// priority, and goes last among its new ties, even if the time is the same. Costs at most a
-    /// cancel and an add.
+    /// priority, and goes last among its new ties, even if the time is the same. Costs a cancel
+    /// and an add.
     ///
     /// ```
     /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();

@@ -27,10 +27,15 @@ use crate::{Listener, Ticket};
 ///
 /// # Costs
 ///
-/// The backend is `Q`. A cancel or a move never searches it, and leaves it some work for later. That
-/// work is spread out: an add, a removal, a cancel or a move makes at most about 350 adds and removes
-/// on the backend. On average a call costs a small number of them. While most events are cancelled or
-/// moved before they are due, those that are far off are kept out of the backend altogether.
+/// The backend is `Q`. A cancel or a move never searches it, and leaves it some work for later. While
+/// most events are cancelled or moved before they are due, those that are far off are kept out of the
+/// backend altogether. Any call may do some of the work that others have left.
+///
+/// An add, a removal, a cancel or a move makes a few adds and removes on the backend on average, and at
+/// most 360. That holds for any pattern of times and calls, with two exceptions, which take a call that
+/// is linear in the events. A scan for far events goes by a random sample, which is too far off in less
+/// than one scan in a hundred million. And the events are sorted and numbered afresh once in 2⁴⁷ adds
+/// and moves.
 ///
 /// # Example
 ///

@@ -8,8 +8,8 @@ use soonest_core::{Event, EventQueue};
 use crate::{Agenda, Handle, Listener, Ticket};
 
 impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> Agenda<T, Q, L> {
-    /// Cancels an event and gives back its payload, or `None` if it is not pending. Costs at most
-    /// one remove on the backend, [amortized](Self#costs).
+    /// Cancels an event and gives back its payload, or `None` if it is not pending. Costs one
+    /// remove on the backend, [amortized](Self#costs).
     ///
     /// ```
     /// # let mut agenda = soonest_agenda::Agenda::<&str, soonest_heap::HeapQueue<_>>::new();

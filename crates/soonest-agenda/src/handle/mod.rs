@@ -12,7 +12,7 @@ use core::num::NonZeroU64;
 ///
 /// After that it finds nothing, however many events follow. Nor does it find anything in another
 /// agenda, except in a clone or a checkpoint that was made while its event was pending. Dropping a
-/// handle cancels nothing.
+/// handle cancels nothing. An agenda that a forked process inherits is the same agenda in both.
 ///
 /// The handles of an agenda sort in the order in which their events were added, which starts over
 /// after 2^32 adds. Part of a handle is drawn at random, to tell agendas apart. `Hash` and printing

@@ -20,7 +20,7 @@
 use soonest_core::backend::Rank;
 use soonest_core::{EventQueue, threshold};
 
-use super::reach::{NARROW, Reach};
+use super::reach::{Reach, scan_debt};
 use super::settle::PACE;
 use super::{Order, Place, State, Ticket};
 use crate::slots::Slots;
@@ -31,6 +31,9 @@ const REVIEWS: usize = 32;
 
 /// Fewer tombstones than this are not worth a change of plan.
 const FEW: usize = threshold!(48, [2, 6, 9]);
+
+/// A debt that no front answers for, so that each call does all the work that it may.
+const URGENT: usize = usize::MAX / 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
@@ -49,7 +52,7 @@ pub(super) struct Horizon {
     /// A smaller key is before the horizon, and may have an exact ticket. Zero unless serving.
     exact_below: u64,
     pub(super) phase: Phase,
-    /// The part of the debt that stands for the scans to come.
+    /// The part of the debt that stands for the next scan.
     pub(super) reserve: usize,
     /// If the debt is over this at the next review, most tickets are being wasted.
     pub(super) wasteful_debt: usize,
@@ -144,28 +147,21 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         starts
     }
 
-    /// The debt that the front answers for, and the little by which one call can pass that.
+    /// The debt that the front answers for, together with the present call.
     pub(super) fn affordable_debt(&self) -> usize {
-        PACE * (self.front.len() + 2)
+        PACE * (self.front.len() + 1)
     }
 
-    /// A scan takes two steps for each event that it finds: one into the queue and one out. The
-    /// reserve covers what is left of this scan, which spreads that over many calls. It also covers one
-    /// more, in case all that this one finds is cancelled before it ends.
+    /// While serving, the reserve has the front grow long enough to last through the next scan. The
+    /// front cannot grow again until that ends, and its events may all be in the last slots. So once
+    /// it has begun, it goes as fast as it may.
     pub(super) fn update_reserve<T>(&mut self, slots: &Slots<T>) {
-        let end = slots.end() as usize;
-        let (unscanned, tickets) = match self.horizon.phase {
-            Phase::Serving => (end, 0),
-            Phase::Emptying => (end, self.queue.len()),
-            Phase::Scanning { next } => (end - next as usize, 0),
+        let reserve = match self.horizon.phase {
+            _ if self.horizon.is_none() => 0,
+            Phase::Serving => scan_debt(slots.end() as usize, self.horizon.reach.next_share()),
+            Phase::Emptying | Phase::Scanning { .. } => URGENT,
         };
-        let share = self.horizon.reach.next_share();
-        // In the rest of the debt are all tickets but the exact ones, and the events aside.
-        let rest = self.debt - self.horizon.reserve;
-        self.horizon.reserve = match self.horizon.is_none() {
-            true => 0,
-            false => 2 * (unscanned / share + end / NARROW) + tickets.saturating_sub(rest) + 1,
-        };
-        self.debt = rest + self.horizon.reserve;
+        self.debt = self.debt - self.horizon.reserve + reserve;
+        self.horizon.reserve = reserve;
     }
 }

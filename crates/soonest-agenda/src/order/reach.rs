@@ -6,6 +6,8 @@
 
 use soonest_core::threshold;
 
+use super::settle::PACE;
+
 /// A narrow horizon has one event in this many before it. At 8, timeouts were 5% slower.
 pub(super) const NARROW: usize = threshold!(16, [3, 16, 5]);
 const WIDE: usize = threshold!(4, [2, 4, 2]);
@@ -16,6 +18,16 @@ const SLOTS_FOR_A_TICKET: usize = 32;
 /// At each level, a scan finds the events of one slot in this many. Each share stands twice, since
 /// the front must grow for a larger scan during the horizon before it.
 const SHARES: [usize; 5] = [NARROW, NARROW, WIDE, WIDE, 1];
+
+/// The debt that stands for a scan of `end` slots, which is to find the events of one in `share`.
+///
+/// Each event that it finds takes two steps: one into the queue, and one out. But the horizon comes from
+/// a sample, so it may find more. This allows for twice as many, and for a few hundred steps more, since
+/// a small agenda takes a small sample. With what a call may do beyond its [`PACE`], that falls short in
+/// less than one scan in a hundred million.
+pub(super) fn scan_debt(end: usize, share: usize) -> usize {
+    (4 * (end / share) + 2 * PACE).min(2 * end + 1)
+}
 
 #[derive(Clone)]
 pub(super) struct Reach {
@@ -48,9 +60,8 @@ impl Reach {
         self.cost += cost as u64;
     }
 
-    /// Goes on to the next horizon, in an agenda of `end` slots whose front would last through a scan
-    /// that finds `most_found` events.
-    pub(super) fn move_on(&mut self, seq: u64, end: usize, most_found: usize) {
+    /// Goes on to the next horizon, in an agenda of `end` slots whose front answers for `most_debt`.
+    pub(super) fn move_on(&mut self, seq: u64, end: usize, most_debt: usize) {
         let (filed, cost) = (seq - self.since, self.cost + (end / SLOTS_FOR_A_TICKET) as u64);
         let mut level = if filed > 2 * cost {
             0
@@ -61,7 +72,7 @@ impl Reach {
         } else {
             SHARES.len() - 1
         };
-        while level > 1 && end / SHARES[level] > most_found {
+        while level > 1 && scan_debt(end, SHARES[level]) > most_debt {
             level -= 1;
         }
         *self = Self { level, ..Self::narrow(seq) };

@@ -9,8 +9,8 @@ use super::{Order, Place, State, Ticket};
 use crate::generator::spread;
 use crate::slots::Slots;
 
-/// The most events that a sample has before the horizon. With so many, a horizon hardly ever has
-/// twice the events that it should, which is about what the front would last through.
+/// The most events that a sample has before the horizon. The [debt of a scan](super::reach::scan_debt)
+/// allows for the error of so many.
 const SAMPLED: usize = threshold!(24, [2, 3, 4]);
 
 /// The slots that are scanned in one go, each with a bit in one word.
@@ -18,6 +18,13 @@ const STRIDE: usize = threshold!(64, [2, 8, 5]);
 
 /// What a stride or a sample counts for, in steps such as a removal from the queue.
 const STRIDE_STEPS: usize = 2;
+
+/// A number whose high bits look random, however regular the numbers are that this is called with.
+#[inline]
+fn scramble(number: u64) -> u64 {
+    let fold = |bits: u64| bits ^ bits >> 32;
+    spread(fold(spread(fold(spread(number)))))
+}
 
 impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     /// A place behind the front, before which lie the events of the horizon's share of the slots. If
@@ -32,10 +39,11 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         let wanted = (end / (16 * NARROW)).clamp(2, SAMPLED);
         // The length of a part of the slots, in 2^-32 of a slot.
         let part = ((end as u64) << 32) / (wanted * share) as u64;
-        let mut least = [Place::END; SAMPLED];
+        let (mut least, seed) = ([Place::END; SAMPLED], scramble(self.next_seq));
         for index in 0..(wanted * share) as u64 {
-            // One slot from each part, and not at the same offset, lest the times have that period.
-            let offset = (part >> 32) * (spread(self.next_seq + index) >> 32);
+            // One slot from each part, at random. Any pattern in the offsets could be in step with one in
+            // the times.
+            let offset = (part >> 32) * (scramble(seed.wrapping_add(index)) >> 32);
             let slot = ((index * part + offset) >> 32) as u32;
             let (place, mark) = (slots.position(slot).place(slot), slots.position(slot).mark);
             if place.is_before(&least[wanted - 1])
@@ -61,8 +69,9 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         if self.queue.len() > end / 4 && self.try_start_emptying(slots) {
             return 1;
         }
-        self.horizon.reach.move_on(self.next_seq, end, self.affordable_debt() / 2);
+        self.horizon.reach.move_on(self.next_seq, end, self.affordable_debt());
         self.horizon.set(self.choose_horizon(slots), Phase::Scanning { next: 0 });
+        self.update_reserve(slots);
         STRIDE_STEPS
     }
 
@@ -87,9 +96,9 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
             self.horizon.phase = Phase::Scanning { next: next + count };
         } else {
             self.horizon.set(last, Phase::Serving);
+            self.update_reserve(slots);
+            self.horizon.wasteful_debt = usize::MAX;
         }
-        self.update_reserve(slots);
-        self.horizon.wasteful_debt = usize::MAX;
         steps
     }
 
@@ -98,7 +107,6 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     #[inline(never)]
     pub(super) fn empty_some<T>(&mut self, slots: &mut Slots<T>) -> usize {
         let steps = (0..BATCH).take_while(|_| self.empty_one(slots)).count();
-        self.update_reserve(slots);
         if steps > 0 { steps } else { self.start_scan(slots) }
     }
 

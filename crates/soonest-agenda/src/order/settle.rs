@@ -100,6 +100,7 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         }
         // In a small agenda, a long front would catch most of the adds and cancels.
         let most = (slots.len() / 32).clamp(1, BATCH);
+        let first_aside = self.aside.first().copied();
         let (mut places, mut live, mut late, mut steps) = ([Place::START; BATCH], 0, 0, 0);
         while steps < most
             && let Some(first) = self.queue.peek()
@@ -108,6 +109,14 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
             // Whether the ticket is live is a toss-up, so nothing here branches on that.
             let (ticket, slot) = (*first.payload, first.payload.slot());
             let position = slots.position_mut(slot);
+            // An exact ticket shows that the events aside before it are next, but only while it is first.
+            // Without it they would wait on, and each later tie would have to join them.
+            if let Some(aside) = first_aside
+                && position.mark.state_of(ticket) == Some(State::EXACT)
+                && aside.is_before(&position.place(slot))
+            {
+                break;
+            }
             let state = position.mark.redeem(ticket, State::FRONT);
             places[live % BATCH] = position.place(slot);
             live += usize::from(state.has_ticket());
@@ -126,8 +135,8 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
                 known -= 1;
             }
         }
-        if let Some(aside) = self.aside.first() {
-            known = places[..known].partition_point(|place| place < aside);
+        if let Some(aside) = first_aside {
+            known = places[..known].partition_point(|&place| place < aside);
         }
         let (next, later) = places.split_at(known);
         // A late ticket took a scan's work too, and what goes aside must be sorted.

@@ -85,6 +85,14 @@ fn an_agenda_with_an_identity_saves_what_another_process_saved() {
 }
 
 #[test]
+fn a_resumed_run_has_the_events_of_a_straight_one_but_other_handles() {
+    let mut straight = sample().0;
+    let mut resumed = restored(&straight);
+    assert_ne!(straight.add(25, 'e'), resumed.add(25, 'e'));
+    assert!(straight.iter_in_order().eq(resumed.iter_in_order()));
+}
+
+#[test]
 fn equal_runs_save_equal_bytes_through_clones_shrinking_and_checkpoints() {
     let run = |identity| {
         let mut agenda = Agenda::new().with_identity(identity);

@@ -1,75 +1,14 @@
 //! Many thousands of events, which reach the front, the horizon and its scans at their real
 //! thresholds. The queue underneath counts its work.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use soonest_agenda::{AddError, Agenda, Event, EventQueue, Handle, Refusal, Ticket};
+use soonest_agenda::{Agenda, Event, EventQueue, Handle, Refusal, Ticket};
 use soonest_heap::HeapQueue;
 use soonest_radix::RadixQueue;
 
-const LATEST: u64 = 1 << 40;
-const LOWEST: u32 = 9;
-
-/// A queue with narrow limits, which counts the tickets that it adds, removes or filters.
-#[derive(Default)]
-struct Counted<Q> {
-    queue: Q,
-    work: Cell<usize>,
-}
-
-impl<Q: EventQueue<Payload = Ticket, Time = u64>> EventQueue for Counted<Q> {
-    type Time = u64;
-    type Payload = Ticket;
-
-    fn len(&self) -> usize {
-        self.queue.len()
-    }
-
-    fn max_time(&self) -> u64 {
-        LATEST
-    }
-
-    fn max_priority(&self) -> u32 {
-        LOWEST
-    }
-
-    fn try_add(&mut self, event: Event<Ticket>) -> Result<(), AddError<Ticket>> {
-        *self.work.get_mut() += 1;
-        self.queue.try_add(event)
-    }
-
-    fn remove_first(&mut self) -> Option<Event<Ticket>> {
-        *self.work.get_mut() += 1;
-        self.queue.remove_first()
-    }
-
-    fn peek(&self) -> Option<Event<&Ticket>> {
-        self.queue.peek()
-    }
-
-    fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&Ticket>> {
-        self.queue.iter_in_order()
-    }
-
-    fn retain(&mut self, keep: impl FnMut(Event<&Ticket>) -> bool) {
-        *self.work.get_mut() += self.queue.len();
-        self.queue.retain(keep);
-    }
-
-    fn upcoming(&self) -> impl Iterator<Item = Event<&Ticket>> {
-        self.queue.upcoming()
-    }
-
-    fn shrink_to_fit(&mut self) {
-        self.queue.shrink_to_fit();
-    }
-
-    fn allocated_bytes(&self) -> usize {
-        self.queue.allocated_bytes()
-    }
-}
+use crate::counted::{BOUND, Counted, LATEST, LOWEST};
 
 /// An agenda of numbered events beside a sorted map. They are compared after each call.
 #[derive(Default)]
@@ -151,9 +90,6 @@ fn filled<Q: EventQueue<Payload = Ticket, Time = u64> + Default>() -> Crowd<Q> {
 }
 
 type OnHeap = Crowd<HeapQueue<Ticket>>;
-
-/// The most tickets that one call may add and remove.
-const BOUND: usize = 360;
 
 #[test]
 fn no_call_meets_a_long_run_of_cancelled_or_moved_events() {

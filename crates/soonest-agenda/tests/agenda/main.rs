@@ -2,9 +2,11 @@
 
 #[cfg(feature = "serde")]
 mod checkpoints;
+mod counted;
 mod crowds;
 mod handles;
 mod model;
+mod patterns;
 mod random;
 mod scenarios;
 
