@@ -1,12 +1,13 @@
 //! Workloads at full size, on which other queues have turned quadratic or hoarded memory.
 //!
-//! Nothing here reads a clock, so a slow machine fails nothing. The sizes do the work: a queue that
-//! takes O(log n) an operation is done in about a second, and one that takes O(n) has some 10¹¹
-//! steps ahead of it. **A cliff that does not finish has failed.**
+//! A queue that takes O(log n) an operation is done in about a second, and one that takes O(n) has some
+//! 10¹¹ steps ahead of it. So a cliff fails once its queue has long been over fifty times as slow as
+//! a `BTreeMap`, which is timed in turn with it. A slow or a busy machine fails nothing.
 
 use soonest_core::Priority;
 
 use crate::erased::ErasedQueue;
+use crate::race::Race;
 use crate::rng::noise;
 use crate::{Limits, Record, Subject};
 
@@ -25,12 +26,13 @@ struct OrderChecker {
     digest: u64,
     /// The removals that no later one sorts after, each with the number of adds before it.
     peaks: Vec<(Record, u32)>,
+    race: Race,
 }
 
 impl OrderChecker {
     fn new(subject: &Subject) -> Self {
-        let queue = (subject.new)();
-        Self { limits: queue.limits(), queue, adds: 0, len: 0, digest: 0, peaks: Vec::new() }
+        let (queue, race) = ((subject.new)(), Race::new((subject.new_reference)()));
+        Self { limits: queue.limits(), queue, adds: 0, len: 0, digest: 0, peaks: Vec::new(), race }
     }
 
     /// Adds an event this many ticks after the earliest time, or as near as the limits allow.
@@ -40,6 +42,7 @@ impl OrderChecker {
         let record =
             Record { key, priority: priority.min(self.limits.max_priority), id: self.adds };
         self.queue.add(Ok(key), Some(record.priority), record.id);
+        self.race.count_operation();
         self.adds += 1;
         self.len += 1;
         self.digest = self.digest.wrapping_add(record.digest());
@@ -54,6 +57,7 @@ impl OrderChecker {
     /// Removes the first event, and gives its ticks.
     fn remove(&mut self) -> u64 {
         let record = self.queue.remove_first().expect("an event was lost");
+        self.race.count_operation();
         while self.peaks.pop_if(|(peak, _)| *peak < record).is_some() {}
         if let Some(&(peak, adds)) = self.peaks.last() {
             assert!(record.id >= adds, "the wrong event was removed: {peak:?} before {record:?}");
@@ -100,7 +104,7 @@ pub fn near_events_pass_far_ones_at_full_speed(subject: &Subject) {
     let mut checker = OrderChecker::new(subject);
     checker.add(1 << 30, Priority::MAX);
     checker.add(u64::MAX, Priority::MAX);
-    checker.fill(CROWD, 20);
+    checker.fill(1_000_000, 20);
     checker.hold(CROWD, 20);
     checker.finish();
 }

@@ -34,6 +34,7 @@ pub mod exhaustive;
 mod handles;
 mod model;
 pub mod payload;
+mod race;
 #[cfg(not(target_os = "unknown"))]
 pub mod random;
 mod rng;

@@ -9,7 +9,7 @@ use soonest_core::EventQueue;
 use crate::erased::{Adaptor, ErasedQueue};
 use crate::handles::HandleCalls;
 use crate::payload::Payload;
-use crate::{Record, TestTime};
+use crate::{Record, TestTime, race};
 
 /// How to make a queue, and what it can do beyond [`EventQueue`].
 ///
@@ -61,6 +61,7 @@ where
             payload_size: size_of::<Q::Payload>(),
             counts_drops: std::mem::needs_drop::<Q::Payload>(),
             has_handles: self.handle_calls.is_some(),
+            new_reference: race::reference::<Q>,
             new: Box::new(move || Box::new(Adaptor::new((self.new)(), self))),
         }
     }
@@ -107,6 +108,7 @@ pub struct Subject {
     pub(crate) payload_size: usize,
     pub(crate) counts_drops: bool,
     pub(crate) has_handles: bool,
+    pub(crate) new_reference: fn() -> race::Reference,
     pub(crate) new: Box<dyn Fn() -> Box<dyn ErasedQueue>>,
 }
 

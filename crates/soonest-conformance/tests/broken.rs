@@ -1,6 +1,6 @@
 //! The suite rejects queues that are wrong in the ways in which real ones have been.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -28,11 +28,14 @@ enum Fault {
     NarrowPriorities,
     /// A panic in `retain` loses the events that it has not yet seen.
     NotPanicSafe,
+    /// An add shifts the ranks aside, as in a sorted `VecDeque`.
+    LinearAdds,
 }
 
 struct Broken<T> {
     fault: Fault,
     events: BTreeMap<(u64, Priority, u64, u64), Entry<T>>,
+    sorted: VecDeque<(u64, Priority)>,
     adds: u64,
     now: u64,
 }
@@ -56,6 +59,10 @@ impl<T> EventQueue for Broken<T> {
             Fault::LosesAnEvent if self.adds == 100 => return Ok(()),
             Fault::ClampsThePast => key = key.max(self.now),
             Fault::NarrowPriorities => priority &= Priority::MAX >> 1,
+            Fault::LinearAdds => {
+                let place = self.sorted.partition_point(|&rank| rank <= (key, priority));
+                self.sorted.insert(place, (key, priority));
+            }
             _ => {}
         }
         self.events.insert((key, priority, seq, self.adds), entry);
@@ -64,6 +71,7 @@ impl<T> EventQueue for Broken<T> {
 
     fn remove_first(&mut self) -> Option<Event<T>> {
         let (_, entry) = self.events.pop_first()?;
+        self.sorted.pop_front();
         self.now = entry.key;
         Some(entry.into_event())
     }
@@ -99,7 +107,7 @@ impl<T> EventQueue for Broken<T> {
 }
 
 fn with<T>(fault: Fault) -> Broken<T> {
-    Broken { fault, events: BTreeMap::new(), adds: 0, now: 0 }
+    Broken { fault, events: BTreeMap::new(), sorted: VecDeque::new(), adds: 0, now: 0 }
 }
 
 /// What a case says as it rejects the queue. The same queue without its fault must pass.
@@ -134,6 +142,7 @@ rejects! {
     a_clamped_time: ClampsThePast, cases::a_time_in_the_past_comes_first, "wrong event";
     a_truncated_priority: NarrowPriorities, cases::every_bit_of_a_priority_counts, "wrong event";
     a_loss_in_a_panic: NotPanicSafe, cases::a_panic_in_retains_closure_leaves_a_working_queue, "a panic lost";
+    adds_that_take_linear_time: LinearAdds, cliffs::near_events_pass_far_ones_at_full_speed, "times as slow";
     unstable_ties_at_random: UnstableTies, random::random_steps_agree_with_the_model, "PROPTEST_RNG_SEED";
     unstable_ties_in_every_sequence: UnstableTies, every_sequence_of_three, "add early";
     a_crowd_of_ties_in_a_swarm: ShufflesCrowdedTies, swarm::swarms_agree_with_the_model, "wrong";
