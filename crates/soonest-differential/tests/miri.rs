@@ -37,7 +37,9 @@ fn exercise(subject: &Subject) {
     trial.fork(None, None).unwrap().finish();
     trial.retain(&|record| record.id % 4 > 0, planted(UserCode::Closure));
     trial.retain(&|record| record.id % 4 > 0, planted(UserCode::Drop));
+    let before = trial.allocated_bytes();
     trial.shrink_to_fit();
+    assert!(trial.allocated_bytes() <= before);
     trial.check_invariants();
     trial.abandon(planted(UserCode::Drop));
 }
