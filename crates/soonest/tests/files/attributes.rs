@@ -136,8 +136,8 @@ standard! {
     ];
     Json(Value) = [json!(null), json!({ "a": [1, -1, 0.5, null, "b"] })];
     Named(Handle) = [Agenda::<()>::new().add(0, ())];
-    Events(Queue<()>) = [Queue::from([(1, ())])];
-    Pending(Agenda<(), f64>) = [Agenda::from([(0.5, ())])];
+    Events(Box<Queue<()>>) = [Queue::from([(1, ())]).into()];
+    Pending(Box<Agenda<(), f64>>) = [Agenda::from([(0.5, ())]).into()];
 }
 
 /// Whether the value comes back from a file, or `None` if it is refused. What is saved must load.
