@@ -56,6 +56,9 @@ struct Adapted<T> {
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Value,
+    /// A struct, or the name of one of its fields.
+    Struct,
+    /// The key of any other map.
     Key,
     Option,
     Bytes,
@@ -108,7 +111,20 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Adapted<D> {
         deserialize_any() deserialize_ignored_any()
         deserialize_unit_struct(name: Name) deserialize_newtype_struct(name: Name)
         deserialize_tuple(len: usize) deserialize_tuple_struct(name: Name, len: usize)
-        deserialize_struct(name: Name, fields: Names) deserialize_enum(name: Name, variants: Names)
+        deserialize_enum(name: Name, variants: Names)
+    }
+
+    fn deserialize_struct<V>(
+        self,
+        name: Name,
+        fields: Names,
+        visitor: V,
+    ) -> Result<V::Value, D::Error>
+    where
+        V: Visitor<'de>,
+    {
+        let visitor = self.adapt(visitor, Role::Struct);
+        self.inner.deserialize_struct(name, fields, visitor)
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
@@ -131,8 +147,13 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Adapted<D> {
         self.deserialize_string(visitor)
     }
 
+    /// Only the keys of a flattened map can be long. For names, the direct way is a quarter faster.
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
-        self.deserialize_any(visitor)
+        if self.role == Role::Key {
+            self.deserialize_any(visitor)
+        } else {
+            self.inner.deserialize_identifier(visitor)
+        }
     }
 
     fn is_human_readable(&self) -> bool {
@@ -153,7 +174,8 @@ macro_rules! scalars {
 macro_rules! compounds {
     ($($method:ident($Trait:ident))*) => {$(
         fn $method<A: $Trait<'de>>(self, parts: A) -> Result<V::Value, A::Error> {
-            let parts = self.adapt(parts, Role::Value);
+            let is_struct = self.role == Role::Struct;
+            let parts = self.adapt(parts, if is_struct { Role::Struct } else { Role::Value });
             self.inner.$method(parts)
         }
     )*};
@@ -227,7 +249,8 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Adapted<A> {
     where
         S: DeserializeSeed<'de>,
     {
-        self.inner.next_key_seed(self.adapt(seed, Role::Key))
+        let role = if self.role == Role::Struct { Role::Struct } else { Role::Key };
+        self.inner.next_key_seed(self.adapt(seed, role))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
