@@ -34,6 +34,11 @@ code_block() {
         END { exit !found }' "$checkout/docs/$1"
 }
 
+# processor FIELD prints what Linux says of the processor under that name.
+processor() {
+    sed -n "s/^$1\s*: //p" /proc/cpuinfo | head -1
+}
+
 # write_results BINDING TITLE VERSIONS COMMAND... rewrites the binding's page in results/ with what
 # the command prints, unless that fails.
 write_results() {
@@ -45,7 +50,7 @@ write_results() {
 \`bindings/$1/bench/run\` measures all of this and rewrites this page. [The manual](../docs/$1.md) says
 how to use the binding.
 
-- Processor: $(sed -n 's/^model name\s*: //p' /proc/cpuinfo | head -1), $(nproc) cores
+- Processor: $(processor 'model name') (family $(processor 'cpu family'), model $(processor model)), $(nproc) cores
 - Versions: $3, $(rustc --version | cut -d' ' -f1-2)
 
 $figures

@@ -28,8 +28,9 @@ impl Environment {
             let (name, rest) = line.split_once(" = ")?;
             Some((name, rest.split_once("\"=")?.1.split_once('"')?.0))
         });
+        let brand = system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim());
         Self {
-            cpu: system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim()).to_owned(),
+            cpu: brand.to_owned() + &generation().unwrap_or_default(),
             cores: cores(),
             compiler: env!("COMPILER").to_owned(),
             flags: env!("FLAGS").trim().to_owned(),
@@ -38,6 +39,16 @@ impl Environment {
                 .collect(),
         }
     }
+}
+
+/// The processor's family and model, where Linux tells them. A virtual machine's brand does not.
+fn generation() -> Option<String> {
+    let text = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+    let field = |wanted| {
+        let mut fields = text.lines().filter_map(|line| line.split_once(':'));
+        fields.find(|(name, _)| name.trim() == wanted).map(|(_, value)| value.trim())
+    };
+    Some(format!(" (family {}, model {})", field("cpu family")?, field("model")?))
 }
 
 /// The threads that can run at once.

@@ -15,6 +15,8 @@ pub enum Family {
     Variations,
     /// Uses other than simulation.
     Programs,
+    /// Short searches, on a queue that is cleared or new for each.
+    Searches,
     /// The traces that were named on the command line, each in full.
     Traces,
     /// The excerpts of real simulators' traces that are built in.
@@ -70,7 +72,8 @@ impl Family {
     pub(crate) fn unit(self) -> &'static str {
         match self {
             Self::Bulk => "ns for a call",
-            Self::Agenda => "ns for a cancel and an add, a move, or a remove and an add",
+            Self::Searches => "ns for a remove and the two to four adds that follow",
+            Self::Agenda => "ns for a step",
             Self::KeepAlive => "ns for a packet",
             Self::DelayQueue => "ns for a reset, or for an insert and a removal",
             Self::Simulator => "ns for an event",
@@ -89,6 +92,7 @@ impl Family {
                 &[Rival::AnyPeer, Rival::ExactPeer]
             }
             Self::Cliffs | Self::SmallQueues | Self::Bulk => &[Rival::Named("BinaryHeap")],
+            Self::Searches => &[Rival::AnyPeer, Rival::Named("BinaryHeap")],
             Self::Threads => &[Rival::AnyPeer, Rival::Named("crossbeam-skiplist")],
             Self::KeepAlive => &[Rival::Named("nexus-timer"), Rival::AnyPeer],
             _ => &[Rival::AnyPeer],

@@ -8,7 +8,7 @@ use soonest::{CalendarQueue, EventQueue, HeapQueue, Priority, RadixQueue, Skipli
 
 pub(crate) use self::bulk::{BulkJob, BulkQueue};
 pub(crate) use self::oracle::Oracle;
-pub(crate) use self::peers::{BinaryPeer, Sequence};
+pub(crate) use self::peers::{BinaryPeer, PlainPeer, Sequence};
 use self::peers::{DaryPeer, Fifo, PairingPeer, PriorityQueuePeer, RadixPeer, Slabbed};
 use crate::Kind::{Exact, Floor, Loose, Ours};
 use crate::{Contender, Entrant};
@@ -78,6 +78,14 @@ pub(crate) trait BenchQueue: 'static {
 
     fn pop(&mut self) -> Option<(u64, Self::Payload)>;
 
+    /// Empties the queue, and keeps its memory if it has a way to.
+    fn reset(&mut self)
+    where
+        Self: Default,
+    {
+        *self = Self::default();
+    }
+
     /// The first key, if the queue can peek.
     fn first_key(&self) -> Option<u64> {
         None
@@ -100,6 +108,11 @@ impl<Q: EventQueue<Time = u64, Payload: Payload> + 'static> BenchQueue for Q {
     #[inline(always)]
     fn pop(&mut self) -> Option<(u64, Q::Payload)> {
         self.remove_first().map(|event| (event.time, event.payload))
+    }
+
+    #[inline]
+    fn reset(&mut self) {
+        self.clear();
     }
 
     #[inline]

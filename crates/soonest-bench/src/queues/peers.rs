@@ -125,7 +125,12 @@ macro_rules! heap_peer {
                 self.0.peek().map(Ranked::key)
             }
 
-            $(fn allocated(&self) -> Option<usize> {
+            $(#[inline]
+            fn reset(&mut self) {
+                self.0.clear();
+            }
+
+            fn allocated(&self) -> Option<usize> {
                 Some(self.0.$capacity() * size_of::<Ranked<P, A>>())
             })?
         }
@@ -195,6 +200,53 @@ impl<P: Copy, A> Drop for PairingPeer<P, A> {
     }
 }
 
+/// A `BinaryHeap` as most programs have it, which compares only the times.
+#[derive(Default)]
+pub(crate) struct PlainPeer(BinaryHeap<ByTime>);
+
+struct ByTime(u64, Id);
+
+impl Ord for ByTime {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.0.cmp(&self.0)
+    }
+}
+
+impl PartialOrd for ByTime {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for ByTime {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Eq for ByTime {}
+
+impl BenchQueue for PlainPeer {
+    type Payload = Id;
+
+    #[inline(always)]
+    fn push(&mut self, key: u64, _: Priority, id: Id) {
+        self.0.push(ByTime(key, id));
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<(u64, Id)> {
+        self.0.pop().map(|ByTime(key, id)| (key, id))
+    }
+
+    #[inline]
+    fn reset(&mut self) {
+        self.0.clear();
+    }
+}
+
 /// A payload that is told from others by a sequence number.
 struct Numbered<P>(u32, P);
 
@@ -236,6 +288,10 @@ impl<P: Payload> BenchQueue for PriorityQueuePeer<P> {
     fn pop(&mut self) -> Option<(u64, P)> {
         self.0.pop().map(|(Numbered(_, payload), Reverse(rank))| ((rank >> 64) as u64, payload))
     }
+
+    fn reset(&mut self) {
+        self.0.clear();
+    }
 }
 
 pub(crate) struct RadixPeer<P>(RadixHeapMap<Reverse<u64>, P>);
@@ -257,6 +313,10 @@ impl<P: Payload> BenchQueue for RadixPeer<P> {
     #[inline(always)]
     fn pop(&mut self) -> Option<(u64, P)> {
         self.0.pop().map(|(Reverse(key), payload)| (key, payload))
+    }
+
+    fn reset(&mut self) {
+        self.0.clear();
     }
 }
 

@@ -11,7 +11,7 @@ use super::Setup;
 use super::keep_alive::{Ordered, Server};
 use super::steady::lazy;
 use super::stopwatch::Stopwatch;
-use super::timeouts::{Connections, Expiring, Swept};
+use super::timeouts::{Connections, Expiring, Mix, Swept};
 use crate::Kind::{Exact, Ours};
 use crate::checksum::Checksum;
 use crate::queues::Id;
@@ -73,7 +73,7 @@ fn run<Q: Expiring>(setup: Setup, pattern: Pattern, watch: Watch<'_>) -> Checksu
     };
     match pattern {
         Pattern::Timeouts => {
-            let mut connections = Connections::<Q>::new(setup);
+            let mut connections = Connections::<Q>::new(setup, Mix::Timeouts);
             repeat(3 * size, &mut |number, is_asked| {
                 match number.checked_sub(size) {
                     None => connections.open(),

@@ -1,6 +1,7 @@
 //! The hold model: remove the first event, and add one at its time plus a delay.
 
 use std::rc::Rc;
+use std::time::Instant;
 
 use rand::RngExt;
 use soonest::{Priority, Time};
@@ -9,6 +10,7 @@ use super::delays::{Shape, Table, tick_scale};
 use super::steady::{BATCH, Lazy, Runner, Verifier, lazy};
 use super::{Rng, Setup};
 use crate::checksum::Checksum;
+use crate::entrant::nanoseconds_each;
 use crate::queues::{BenchQueue, Id, Job, Oracle, Payload, entrants_with};
 use crate::{Contender, Entrant};
 
@@ -38,6 +40,10 @@ impl Model {
         entrants_with(setup.payload, &self.at(setup))
     }
 
+    pub(super) fn entrants_after_fill(self, setup: Setup) -> Vec<Entrant> {
+        entrants_with(setup.payload, &AfterFill(self.at(setup)))
+    }
+
     pub(super) fn at(self, setup: Setup) -> Hold {
         self.checked_by(setup, Oracle::default)
     }
@@ -65,6 +71,26 @@ impl Job for Hold {
     fn enter<Q: BenchQueue + Default>(&self, contender: Contender) -> Entrant {
         let draws = Rc::clone(&self.draws);
         self.verifier.enter(contender, move || runner(Rc::clone(&draws), Q::default()))
+    }
+}
+
+/// The first turn of each event, on a queue that has only just been filled.
+struct AfterFill(Hold);
+
+impl Job for AfterFill {
+    fn enter<Q: BenchQueue + Default>(&self, contender: Contender) -> Entrant {
+        let Hold { draws, verifier } = self.0.clone();
+        Entrant::new(contender, move || {
+            let (mut runner, batches) =
+                (runner(Rc::clone(&draws), Q::default()), draws.keys.len().div_ceil(BATCH));
+            let clock = Instant::now();
+            let sums: Vec<_> = (0..batches).map(|_| runner()).collect();
+            let elapsed = clock.elapsed();
+            for (batch, sum) in sums.into_iter().enumerate() {
+                sum.verify(verifier.answer(batch), contender.kind)?;
+            }
+            Ok(nanoseconds_each(elapsed, batches * BATCH))
+        })
     }
 }
 

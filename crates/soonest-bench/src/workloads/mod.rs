@@ -12,6 +12,7 @@ mod memory;
 mod paths;
 mod pauses;
 mod script;
+mod searches;
 mod simulator;
 mod small_queues;
 mod steady;
@@ -34,7 +35,9 @@ use self::delay_queue::Job;
 use self::delays::Shape;
 use self::hold::Model;
 use self::script::Script;
+use self::searches::Start;
 use self::small_queues::Measure;
+use self::timeouts::Mix;
 use crate::case::Case;
 use crate::environment::cores;
 use crate::results::Cell;
@@ -42,7 +45,9 @@ use crate::{Contender, Entrant, Family, PayloadSize};
 
 type Rng = rand::rngs::Xoshiro256PlusPlus;
 
-const HOLD_SIZES: &[usize] = &[30, 1_000, 30_000, 1_000_000, 10_000_000];
+const HOLD_SIZES: &[usize] = &[5, 20, 50, 85, 130, 1_000, 30_000, 1_000_000, 10_000_000];
+const SEARCH_SIZES: &[usize] = &[10, 25, 60, 150, 600];
+const AGENDA_SIZES: &[usize] = &[8, 24, 70, 1_000, 30_000, 1_000_000];
 const SIZES: &[usize] = &[30, 1_000, 30_000, 1_000_000];
 const LARGER_SIZES: &[usize] = &[1_000, 30_000, 1_000_000];
 const CLIFF_SIZES: &[usize] = &[1_000, 300_000];
@@ -68,6 +73,9 @@ pub fn workloads() -> Vec<Workload> {
     add(Workload::new(Variations, "float", SIZES, move |setup| {
         exponential.with_floats().entrants(setup)
     }));
+    add(Workload::new(Variations, "after-fill", &[5_000, 30_000, 1_000_000], move |setup| {
+        exponential.entrants_after_fill(setup)
+    }));
     for payload in [PayloadSize::Medium, PayloadSize::Large] {
         let name = format!("payload-{}", payload as usize);
         add(Workload::new(Variations, name, SIZES, move |setup| exponential.entrants(setup))
@@ -75,6 +83,10 @@ pub fn workloads() -> Vec<Workload> {
     }
     add(Workload::new(Programs, "fill-drain", LARGER_SIZES, script::fill_then_drain));
     add(Workload::new(Programs, "shortest-paths", LARGER_SIZES, paths::entrants).small());
+    for (name, start) in [("search-cleared", Start::Cleared), ("search-new", Start::New)] {
+        let entrants = move |setup| searches::entrants(setup, start);
+        add(Workload::new(Searches, name, SEARCH_SIZES, entrants).small());
+    }
     for excerpt in &excerpts::ALL {
         let entrants = |setup| excerpt.entrants(setup);
         add(Workload::new(Excerpts, excerpt.name, &[excerpt.mean_pending], entrants));
@@ -96,7 +108,10 @@ pub fn workloads() -> Vec<Workload> {
         add(Workload::new(Bulk, name, BULK_SIZES, move |setup| bulk::entrants(setup, index))
             .small());
     }
-    add(Workload::new(Agenda, "timeouts", LARGER_SIZES, timeouts::entrants).small());
+    for (name, mix) in Mix::ALL {
+        let entrants = move |setup| timeouts::entrants(setup, mix);
+        add(Workload::new(Agenda, name, AGENDA_SIZES, entrants).small());
+    }
     add(Workload::new(KeepAlive, "renewals", LARGER_SIZES, keep_alive::entrants).small());
     add(Workload::new(AgendaHold, "agenda-exponential", SIZES, simulator::agenda_entrants).small());
     for (name, pattern) in

@@ -34,6 +34,7 @@ pub(super) fn entrants(setup: Setup, threads: usize, roles: Roles) -> Vec<Entran
     let workers = Workers { draws: Model::of(Shape::Exponential).at(setup).draws, threads, roles };
     vec![
         workers.enter::<SharedQueue<Id>>(Contender::new("SharedQueue", Ours)),
+        workers.enter::<parking_lot::Mutex<Queue<Id>>>(Contender::new("parking_lot<Queue>", Exact)),
         workers.enter::<Mutex<Queue<Id>>>(Contender::new("Mutex<Queue>", Exact)),
         workers.enter::<Mutex<BinaryPeer<Id>>>(Contender::new("Mutex<BinaryHeap>", Exact)),
         workers.enter::<Crossbeam>(Contender::new("crossbeam-skiplist", Exact)),
@@ -151,6 +152,16 @@ impl<Q: BenchQueue<Payload = Id> + Default + Send> Shared for Mutex<Q> {
 
     fn take(&self) -> Option<(u64, Id)> {
         self.lock().expect("no worker panics").pop()
+    }
+}
+
+impl Shared for parking_lot::Mutex<Queue<Id>> {
+    fn put(&self, (time, id): (u64, Id)) {
+        self.lock().add(time, id);
+    }
+
+    fn take(&self) -> Option<(u64, Id)> {
+        self.lock().pop()
     }
 }
 

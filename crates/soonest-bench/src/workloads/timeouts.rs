@@ -1,5 +1,4 @@
-//! The agenda's workload, in which each connection has a timeout.
-//! Nine in ten are cancelled or moved before they fire.
+//! The agenda's workloads, in which each connection has a timeout that may fire, move or be replaced.
 
 use std::cmp::Reverse;
 
@@ -18,10 +17,43 @@ use crate::checksum::Checksum;
 use crate::queues::{BenchQueue, BinaryPeer, BulkQueue, Id, Oracle, Sequence};
 use crate::{Contender, Entrant};
 
-pub(super) fn entrants(setup: Setup) -> Vec<Entrant> {
-    let verifier = Verifier::new(setup.size, move || runner::<Lazy<Oracle>>(setup));
-    let enter =
-        |contender, runner: fn(Setup) -> Runner| verifier.enter(contender, move || runner(setup));
+/// How the steps follow each other.
+#[derive(Clone, Copy)]
+pub(super) enum Mix {
+    /// At random. Nine in ten timeouts are cancelled or moved before they fire.
+    Timeouts,
+    /// The first fires and is set again, and then another is moved.
+    FireAndMove,
+    /// The same, but the other is cancelled and set again.
+    FireAndCancel,
+}
+
+impl Mix {
+    pub(super) const ALL: [(&str, Self); 3] = [
+        ("timeouts", Self::Timeouts),
+        ("fire-and-move", Self::FireAndMove),
+        ("fire-and-cancel", Self::FireAndCancel),
+    ];
+
+    fn step(self, number: usize, rng: &mut Rng) -> Step {
+        match self {
+            Self::Timeouts => match rng.random_range(0..20) {
+                0..2 => Step::Fire,
+                2..11 => Step::Replace,
+                _ => Step::Move,
+            },
+            _ if number.is_multiple_of(2) => Step::Fire,
+            Self::FireAndMove => Step::Move,
+            Self::FireAndCancel => Step::Replace,
+        }
+    }
+}
+
+pub(super) fn entrants(setup: Setup, mix: Mix) -> Vec<Entrant> {
+    let verifier = Verifier::new(setup.size, move || runner::<Lazy<Oracle>>(setup, mix));
+    let enter = |contender, runner: fn(Setup, Mix) -> Runner| {
+        verifier.enter(contender, move || runner(setup, mix))
+    };
     vec![
         enter(Contender::new("Agenda", Ours), runner::<Agenda<Id>>),
         enter(Contender::new("priority-queue", Exact), runner::<Indexed>),
@@ -37,8 +69,8 @@ enum Step {
     Move,
 }
 
-fn runner<Q: Cancelling>(setup: Setup) -> Runner {
-    let (mut connections, mut done) = (Connections::<Q>::new(setup), 0);
+fn runner<Q: Cancelling>(setup: Setup, mix: Mix) -> Runner {
+    let (mut connections, mut done) = (Connections::<Q>::new(setup, mix), 0);
     (0..setup.size).for_each(|_| connections.open());
     Box::new(move || {
         let mut sum = Checksum::default();
@@ -58,16 +90,13 @@ pub(super) struct Connections<Q: Cancelling> {
 }
 
 impl<Q: Cancelling> Connections<Q> {
-    pub(super) fn new(setup: Setup) -> Self {
+    pub(super) fn new(setup: Setup, mix: Mix) -> Self {
         let mut rng = setup.rng();
         let scale = tick_scale(setup.size, &mut rng) as u64;
+        let mut number = 0;
         let steps = Table::new(|| {
-            let step = match rng.random_range(0..20) {
-                0..2 => Step::Fire,
-                2..11 => Step::Replace,
-                _ => Step::Move,
-            };
-            (step, rng.random_range(0..2 * scale))
+            number += 1;
+            (mix.step(number, &mut rng), rng.random_range(0..2 * scale))
         });
         let handles = Vec::with_capacity(setup.size);
         Self { queue: Q::default(), handles, steps, scale, now: 0, rng }
