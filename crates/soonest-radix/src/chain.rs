@@ -367,6 +367,14 @@ impl<T> Chain<T> {
         }
     }
 
+    /// Drops the entries. Their blocks go to the pool, if the payloads have no `Drop` that could panic.
+    #[inline]
+    pub(crate) fn discard(self, pool: &mut Pool<T>) {
+        if !mem::needs_drop::<T>() {
+            self.drain(pool, |_, _| ());
+        }
+    }
+
     /// Asks for all of the entries to be brought into the cache, if the queue is large.
     #[inline]
     pub(crate) fn prefetch(&self, pool: &Pool<T>) {

@@ -70,10 +70,25 @@ impl Digit {
     /// The bucket for a rank, of `buckets`. The first takes all later ranks, and the last all earlier.
     #[inline(always)]
     pub(crate) fn of(self, rank: Rank, buckets: usize) -> usize {
+        self.steps_from_top(self.value_of(rank)).min(buckets.wrapping_sub(1) as u64) as usize
+    }
+
+    /// The bucket for a key, if there are that many, and if the key alone decides it.
+    #[inline(always)]
+    pub(crate) fn of_key(self, key: u64) -> usize {
+        self.steps_from_top(key).try_into().unwrap_or(usize::MAX)
+    }
+
+    #[inline]
+    pub(crate) fn is_of_priority(self) -> bool {
+        self.of_priority
+    }
+
+    #[inline(always)]
+    fn steps_from_top(self, value: u64) -> u64 {
         // This is a `saturating_sub`, of which the compiler would make a mispredicted branch.
-        let difference = i128::from(self.top) - i128::from(self.value_of(rank));
-        let bucket = (difference & !(difference >> 64)) as u64 >> self.shift;
-        bucket.min(buckets.wrapping_sub(1) as u64) as usize
+        let difference = i128::from(self.top) - i128::from(value);
+        (difference & !(difference >> 64)) as u64 >> self.shift
     }
 
     /// The number that this is a digit of. It never falls as the rank rises.

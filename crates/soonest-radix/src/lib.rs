@@ -7,11 +7,12 @@
 //!
 //! The first few events are in a sorted *run*. All others wait unsorted in *buckets*, by one digit of
 //! their time, until their bucket comes due and is sorted into the next run. A *rank* is a time and a
-//! priority in one integer.
+//! priority in one integer. A small queue has no use for all that, and is one *tournament*.
 //!
 //! | Module | Has |
 //! |---|---|
 //! | `radix` | The algorithm: how entries move between the run and the buckets. Start here. |
+//! | `few`, `tournament` | A small queue. |
 //! | `run` | The sorted entries at the front. |
 //! | `bands`, `band` | The buckets, in *bands* of one width each, and the splitting of a bucket. |
 //! | `digit` | The choice of that width, with a worked example. |
@@ -35,6 +36,7 @@ mod band;
 mod bands;
 mod chain;
 mod digit;
+mod few;
 mod iter;
 mod pace;
 mod radix;
@@ -42,6 +44,7 @@ mod run;
 mod sort;
 mod store;
 mod ties;
+mod tournament;
 mod tuning;
 
 use core::marker::PhantomData;
@@ -109,7 +112,7 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
 
     #[inline]
     fn is_empty(&self) -> bool {
-        self.store.front().next().is_none()
+        self.store.first().is_none()
     }
 
     /// Adds an event, after all others of its time and priority.
@@ -120,19 +123,19 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
     }
 
     /// Removes the first event.
-    #[inline]
+    #[inline(always)]
     fn remove_first(&mut self) -> Option<Event<T, K>> {
         self.store.pop().map(Entry::into_event)
     }
 
     #[inline]
     fn peek(&self) -> Option<Event<&T, K>> {
-        self.store.front().next().map(Entry::into_event)
+        self.store.first().map(Entry::into_event)
     }
 
     #[inline]
     fn upcoming(&self) -> impl Iterator<Item = Event<&T, K>> {
-        self.store.front().map(Entry::into_event)
+        self.store.upcoming().map(Entry::into_event)
     }
 
     fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
@@ -153,6 +156,11 @@ impl<T, K: Time> EventQueue for RadixQueue<T, K> {
 
     fn retain(&mut self, mut keep: impl FnMut(Event<&T, K>) -> bool) {
         self.store.retain(|entry| keep(entry.into_event()));
+    }
+
+    #[inline]
+    fn clear(&mut self) {
+        self.store.clear();
     }
 
     /// Gives back the memory that the present events do not need. O(n).

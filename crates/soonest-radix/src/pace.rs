@@ -46,7 +46,7 @@ impl Pace {
         Self {
             inserts: 0,
             cost: 0,
-            budget: CUT_COST / 4,
+            budget: CUT_COST,
             first_len: 0,
             lately: Tally::ZERO,
             since: 0,
@@ -71,11 +71,6 @@ impl Pace {
     /// Whether those adds have cost more, on average, than buckets would have.
     pub(crate) fn inserts_are_deep(&self) -> bool {
         self.cost > (self.inserts as usize).saturating_mul(DEEP_COST)
-    }
-
-    /// Has a run that is too short to cut looked at again soon.
-    pub(crate) fn lower_budget(&mut self) {
-        self.budget = CUT_COST / 4;
     }
 
     pub(crate) fn first_len(&self) -> usize {

@@ -21,7 +21,7 @@ use core::slice;
 
 use soonest_core::backend::{Entry, Rank};
 
-use crate::tuning::{INSERT_COST, PARK_LEN, PARK_MOVES};
+use crate::tuning::{INSERT_COST, PARK_MOVES};
 
 /// An add that belongs among this many first entries finds its place without a branch.
 const WINDOW: usize = 3;
@@ -189,9 +189,6 @@ impl<T> Run<T> {
             debug_assert!((self.head..self.tail).contains(&hole));
             hole.write(entry);
 
-            if len < PARK_LEN {
-                return Ok(Inserted { cost: INSERT_COST + moves, to_park: 0 });
-            }
             let behind = hole.add(1);
             let (last, previous) = (self.behind_last_insert, behind_previous.addr().get());
             self.behind_last_insert = behind.addr().get() | usize::from(last & !1 == previous);
@@ -304,8 +301,13 @@ impl<T> Run<T> {
             self.front_mut().swap(kept, index);
             kept += usize::from(verdict);
         }
+        self.truncate(kept);
+    }
+
+    /// Drops all entries but the first `keep`.
+    pub(crate) fn truncate(&mut self, keep: usize) {
         // SAFETY: the run no longer counts these.
-        unsafe { self.split_off(kept).drop_in_place() }
+        unsafe { self.split_off(keep).drop_in_place() }
     }
 
     /// Keeps only this many empty slots.

@@ -83,19 +83,25 @@ impl<T> Store<T> {
         with_radix!(self.get(), radix => radix.len())
     }
 
-    /// The first few entries, in order.
     #[inline]
-    pub(crate) fn front(&self) -> impl Iterator<Item = Entry<&T>> {
-        entries_of!(self, radix => radix.run.front().iter())
+    pub(crate) fn first(&self) -> Option<Entry<&T>> {
+        match self.get() {
+            Inline(radix) => radix.first(),
+            Boxed((radix, _)) => radix.first().map(unbox),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn upcoming(&self) -> impl Iterator<Item = Entry<&T>> {
+        entries_of!(self, radix => radix.upcoming())
     }
 
     #[inline]
     pub(crate) fn first_mut(&mut self) -> Option<Entry<&mut T>> {
         Some(match self.get_mut() {
-            Inline(radix) => radix.run.front_mut().first_mut()?.as_mut(),
+            Inline(radix) => radix.first_mut()?,
             Boxed((radix, _)) => {
-                let first = radix.run.front_mut().first_mut()?;
-                first.as_mut().map(|boxed| boxed.as_mut().as_mut().expect(FULL))
+                radix.first_mut()?.map(|boxed| boxed.as_mut().as_mut().expect(FULL))
             }
         })
     }
@@ -144,9 +150,14 @@ impl<T> Store<T> {
 
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(Entry<&T>) -> bool) {
         match self.get_mut() {
-            Inline(radix) => radix.retain(|entry| keep(entry.as_ref())),
-            Boxed((radix, _)) => radix.retain(|entry| keep(unbox(entry.as_ref()))),
+            Inline(radix) => radix.retain(keep),
+            Boxed((radix, _)) => radix.retain(|entry| keep(unbox(entry))),
         }
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        with_radix!(self.get_mut(), radix => radix.clear());
     }
 
     pub(crate) fn append(&mut self, other: &mut Self) {
@@ -247,16 +258,16 @@ struct Unboxed<I, B>(Either<I, B>);
 
 impl<'a, T: 'a, I, B> Iterator for Unboxed<I, B>
 where
-    I: Iterator<Item = &'a Entry<T>>,
-    B: Iterator<Item = &'a Entry<BoxedPayload<T>>>,
+    I: Iterator<Item = Entry<&'a T>>,
+    B: Iterator<Item = Entry<&'a BoxedPayload<T>>>,
 {
     type Item = Entry<&'a T>;
 
     #[inline]
     fn next(&mut self) -> Option<Entry<&'a T>> {
         match &mut self.0 {
-            Inline(entries) => entries.next().map(Entry::as_ref),
-            Boxed(entries) => entries.next().map(Entry::as_ref).map(unbox),
+            Inline(entries) => entries.next(),
+            Boxed(entries) => entries.next().map(unbox),
         }
     }
 
@@ -264,8 +275,8 @@ where
     #[inline]
     fn fold<A, F: FnMut(A, Entry<&'a T>) -> A>(self, start: A, step: F) -> A {
         match self.0 {
-            Inline(entries) => entries.map(Entry::as_ref).fold(start, step),
-            Boxed(entries) => entries.map(Entry::as_ref).map(unbox).fold(start, step),
+            Inline(entries) => entries.fold(start, step),
+            Boxed(entries) => entries.map(unbox).fold(start, step),
         }
     }
 }

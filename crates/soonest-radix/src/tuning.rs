@@ -2,12 +2,16 @@
 
 use soonest_core::threshold;
 
-/// A queue of up to this many events is only a run. Buckets are faster from about 50 events, but
-/// would take over 48 bytes for each.
-pub(crate) const SMALL: usize = threshold!(88, [2, 11, 3]);
+/// The most entries in a tournament. Moving them to buckets takes as long as 50 removals, so with
+/// 128, a search that ended soon after the move was slower than one on a `BinaryHeap`.
+pub(crate) const SEATS: usize = threshold!(256, [2, 32, 20]);
 
-/// A queue that has shrunk to this many events is only a run again.
-pub(crate) const SMALL_AGAIN: usize = threshold!(32, [1, 4, 9]);
+/// The adds that a tournament has tags for. A queue that has seen so many is likely to see many more.
+pub(crate) const FEW_ADDS: usize = threshold!(4096, [6, 512, 22]);
+
+/// Above this many entries, buckets are faster than a tournament on hold. A queue goes back to one
+/// at a quarter of this.
+pub(crate) const SMALL: usize = threshold!(112, [1, 14, 19]);
 
 /// The length of run to aim at, at the least and at the most. Below 32 the fixed cost of a refill
 /// shows, and a run of several times the most must still sort in 100 µs.
@@ -62,9 +66,6 @@ pub(crate) const REFILL_COST: usize = 80;
 /// An add that moves this many entries, and is the third in a row at one place, parks what follows it.
 /// With 16, the ns-3 Wi-Fi trace was half again as slow.
 pub(crate) const PARK_MOVES: usize = threshold!(4, [1, 2, 1]);
-
-/// A shorter run parks nothing. Looking for bursts cost hold at 30 events a tenth.
-pub(crate) const PARK_LEN: usize = threshold!(32, [1, 4, 2]);
 
 /// The pace is measured over at least this many events.
 pub(crate) const PACE_SAMPLE: usize = threshold!(256, [2, 32, 5]);

@@ -1,4 +1,4 @@
-//! The one instruction that core needs `unsafe` for.
+//! Prefetching.
 
 /// Asks the processor to bring the cache line at `address` near. Any address will do.
 ///

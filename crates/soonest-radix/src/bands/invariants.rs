@@ -1,13 +1,13 @@
 //! The check of all that the bands rely on, which the tests make after each step.
 
-use soonest_core::backend::{Entry, Rank};
+use soonest_core::backend::Entry;
 
 use super::Bands;
 use crate::ties;
 
 impl<T> Bands<T> {
-    /// `limit` is the least rank that may be added.
-    pub(crate) fn check_invariants(&self, limit: Rank) {
+    pub(crate) fn check_invariants(&self) {
+        let limit = self.limit();
         assert_eq!(self.buckets().map(|chain| chain.iter().count()).sum::<usize>(), self.len);
         assert!(
             self.bands.iter().rev().is_sorted_by_key(|band| band.from),

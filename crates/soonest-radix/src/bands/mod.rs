@@ -21,7 +21,7 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 use core::{array, iter, mem};
 
-use soonest_core::backend::{Entry, Rank};
+use soonest_core::backend::{Entry, Rank, key_of};
 use soonest_core::{Priority, TryReserveError};
 
 use crate::band::{Band, Parts};
@@ -30,13 +30,16 @@ use crate::digit::{Digit, SAMPLE, Sample, Wishes};
 use crate::pace::Pace;
 use crate::ties;
 use crate::tuning::{
-    AIM_SLACK, BLOCK_MAX, BLOCK_MIN, BUCKET_MAX, BUCKET_SHARE, LINEAR_SEARCH_MAX, SMALL_AGAIN,
+    AIM_MIN, AIM_SLACK, BLOCK_MAX, BLOCK_MIN, BUCKET_MAX, BUCKET_SHARE, LINEAR_SEARCH_MAX,
 };
 
 #[derive(Clone)]
 pub(crate) struct Bands<T> {
     /// The latest first, so that the one in use is at the end.
     bands: Vec<Band<T>>,
+    limit: Rank,
+    /// A later key is for the latest band, and is enough to find its bucket.
+    direct_above: u64,
     len: usize,
     /// The most entries that there have been, or that room was reserved for.
     peak: usize,
@@ -53,7 +56,15 @@ struct Place {
 
 impl<T> Bands<T> {
     pub(crate) const fn new() -> Self {
-        Self { bands: Vec::new(), len: 0, peak: 0, pool: Pool::new(), pace: Pace::new() }
+        Self {
+            bands: Vec::new(),
+            limit: Rank::MAX,
+            direct_above: u64::MAX,
+            len: 0,
+            peak: 0,
+            pool: Pool::new(),
+            pace: Pace::new(),
+        }
     }
 
     #[inline]
@@ -70,29 +81,57 @@ impl<T> Bands<T> {
         self.bands.iter().flatten().rev()
     }
 
-    /// Adds an entry that is not before the first band.
-    ///
-    /// Only the usual case, of one band or two, is inlined. For the others an entry's fields come
-    /// apart, so that they come in registers.
+    /// The least rank that may be added. It is where the first band starts.
     #[inline(always)]
-    pub(crate) fn push(&mut self, entry: Entry<T>) {
-        let band = match self.bands.as_slice() {
-            [_] => 0,
-            [later, _] => usize::from(entry.rank() < later.from),
-            _ => return self.push_among_many(entry.key, entry.priority, entry.payload),
+    pub(crate) fn limit(&self) -> Rank {
+        self.limit
+    }
+
+    /// Brings the copies of the bands' bounds up to date.
+    #[inline]
+    fn note_bounds(&mut self) {
+        self.limit = self.bands.last().map_or(Rank::MAX, |first| first.from);
+        self.direct_above = match self.bands.first() {
+            Some(latest) if !latest.digit.is_of_priority() => key_of(latest.from),
+            _ => u64::MAX,
         };
-        self.push_in_band(band, entry);
     }
 
-    #[inline(never)]
-    fn push_among_many(&mut self, key: u64, priority: Priority, payload: T) {
-        let entry = Entry { key, priority, payload };
-        self.push_in_band(self.band_of(entry.rank()), entry);
+    pub(crate) fn set_limit(&mut self, limit: Rank) {
+        self.bands.last_mut().into_iter().for_each(|first| first.from = limit);
+        self.note_bounds();
     }
 
+    /// Adds an entry in the usual case: its time is within the latest band, and its block has room.
     #[inline(always)]
-    fn push_in_band(&mut self, band: usize, entry: Entry<T>) {
-        let place = Place { band, bucket: self.bands[band].bucket_of(entry.rank()) };
+    pub(crate) fn try_push(&mut self, entry: Entry<T>) -> Result<(), Entry<T>> {
+        if entry.key > self.direct_above
+            && let Some(latest) = self.bands.first_mut()
+            && let bucket = latest.digit.of_key(entry.key)
+            && let Some(chain) = latest.buckets.get_mut(bucket)
+        {
+            self.len += 1;
+            if chain.is_full() {
+                self.push_in_new_block(
+                    Place { band: 0, bucket },
+                    entry.key,
+                    entry.priority,
+                    entry.payload,
+                );
+            } else {
+                chain.push(entry, &mut self.pool);
+            }
+            return Ok(());
+        }
+        Err(entry)
+    }
+
+    /// Adds any entry from the limit on.
+    #[inline(never)]
+    pub(crate) fn push(&mut self, key: u64, priority: Priority, payload: T) {
+        let entry = Entry { key, priority, payload };
+        let place = self.place_of(entry.rank());
+        let band = place.band;
         let chain = &mut self.bands[band].buckets[place.bucket];
         self.len += 1;
         if chain.is_full() {
@@ -124,6 +163,7 @@ impl<T> Bands<T> {
         self.bands[place.band].buckets[place.bucket].push(entry, &mut self.pool);
     }
 
+    #[inline(always)]
     fn place_of(&self, rank: Rank) -> Place {
         let band = self.band_of(rank);
         Place { band, bucket: self.bands[band].bucket_of(rank) }
@@ -132,6 +172,9 @@ impl<T> Bands<T> {
     /// Neither search has a branch that depends on the rank.
     #[inline(always)]
     fn band_of(&self, rank: Rank) -> usize {
+        if let [latest, _] = &self.bands[..] {
+            return usize::from(rank < latest.from);
+        }
         let (mut first, mut count) = (0, self.bands.len());
         while count > LINEAR_SEARCH_MAX {
             let half = count / 2;
@@ -152,19 +195,16 @@ impl<T> Bands<T> {
     }
 
     /// Blocks have about √n slots, so that the part-filled ones take a like share at any size.
-    fn note_peak(&mut self, len: usize) {
+    pub(crate) fn note_peak(&mut self, len: usize) {
         self.peak = self.peak.max(len);
         self.pool.block_len = (1 << (self.peak.max(1).ilog2() / 2)).clamp(BLOCK_MIN, BLOCK_MAX);
     }
 
-    /// Takes entries that go ahead of all here, and all later adds from `from` up to `end`.
-    pub(crate) fn prepend(&mut self, mut chain: Chain<T>, from: Rank, end: Rank) {
+    /// Takes entries that go ahead of all here, and moves the limit back to `from`.
+    pub(crate) fn prepend(&mut self, mut chain: Chain<T>, from: Rank) {
         let len = chain.len();
         self.len += len;
         self.note_peak(self.len);
-        if let Some(first) = self.bands.last_mut() {
-            first.from = end;
-        }
         // A band that is left behind with hardly any entries would only cost memory and searching.
         while chain.len() <= 2 * len
             && let Some(sparse) = self.bands.pop_if(|band| band.is_sparse(len))
@@ -181,6 +221,7 @@ impl<T> Bands<T> {
         // A small queue has one band or two, and no memory to spare.
         self.bands.reserve_exact(usize::from(self.bands.len() < 4));
         self.bands.insert(index, band);
+        self.note_bounds();
     }
 
     /// Replaces a bucket by a band of its own.
@@ -240,9 +281,10 @@ impl<T> Bands<T> {
     /// all ties. The first band stays, so that it takes all adds behind that run.
     #[inline]
     pub(crate) fn take_first(&mut self) -> (Chain<T>, bool) {
+        self.pace.review(self.limit());
         let aim = self.pace.aim(self.len);
         // A run of most of the queue would double its memory.
-        let most = (AIM_SLACK * aim).min(self.len * 3 / 8).max(SMALL_AGAIN);
+        let most = (AIM_SLACK * aim).min(self.len * 3 / 8).max(AIM_MIN);
         let (mut taken, mut len) = (Chain::new(), 0);
         loop {
             let band = self.bands.len() - 1;
@@ -280,16 +322,9 @@ impl<T> Bands<T> {
         (taken, false)
     }
 
-    /// Takes all entries. Those of equal rank are in order.
-    pub(crate) fn take_all(&mut self) -> Chain<T> {
-        let mut all = Chain::new();
-        self.drain().for_each(|chain| all.append(chain));
-        all
-    }
-
     /// Takes all buckets, the earliest first.
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = Chain<T>> + use<T> {
-        self.len = 0;
+        (self.len, self.limit, self.direct_above) = (0, Rank::MAX, u64::MAX);
         mem::take(&mut self.bands).into_iter().flat_map(|band| band.buckets).rev()
     }
 

@@ -50,9 +50,7 @@ impl<T> Bands<T> {
             chain.mark_as_ties();
         }
         self.len -= rejected.len();
-        if !mem::needs_drop::<T>() {
-            rejected.drain(&mut self.pool, |_, _| ());
-        }
+        rejected.discard(&mut self.pool);
     }
 
     fn find_ties_with_others(&mut self) -> Option<Place> {

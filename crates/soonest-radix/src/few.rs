@@ -1,0 +1,277 @@
+//! A queue of few entries: each has a seat, where its payload stays put, and a [`Tournament`] orders them.
+//!
+//! A rank's low 32 bits are free. They take a *tag*, by which the winner tells its seat, and by which
+//! the older of two ties wins:
+//!
+//! ```text
+//! │ key: 64 bits │ priority: 32 bits │ how many adds came before │ seat: 8 bits │
+//! ```
+
+use alloc::vec::Vec;
+use core::iter::Zip;
+use core::{mem, slice};
+
+use soonest_core::TryReserveError;
+use soonest_core::backend::Entry;
+
+use crate::tournament::{Node, Tournament, VACANT};
+use crate::tuning::{FEW_ADDS, SEATS};
+
+/// What a tag grows by with each add.
+const NEXT_ADD: u32 = 1 << u8::BITS;
+
+/// The seats of a tournament with two rounds. Only a queue that has never needed them starts with one.
+const USUAL_SEATS: usize = 16;
+
+#[derive(Clone)]
+enum Seat<T> {
+    Taken(T),
+    Vacant { next: u32 },
+}
+
+#[derive(Clone)]
+pub(crate) struct Few<T> {
+    tournament: Tournament,
+    seats: Vec<Seat<T>>,
+    /// The head of the list of vacant seats, which ends at `seats.len()`.
+    vacant: u32,
+    /// The tag for the next add, without its seat.
+    next_tag: u32,
+    len: usize,
+}
+
+#[inline]
+fn seats_for(len: usize) -> usize {
+    if len <= 4 { 4 } else { len.next_power_of_two().max(USUAL_SEATS) }
+}
+
+#[inline(always)]
+fn seat_of([low, _]: Node) -> usize {
+    (low as u8).into()
+}
+
+#[inline(always)]
+fn entry<P>([low, key]: Node, payload: P) -> Entry<P> {
+    Entry { key, priority: (low >> 32) as u32, payload }
+}
+
+impl<T> Few<T> {
+    pub(crate) const fn new() -> Self {
+        Self { tournament: Tournament::new(), seats: Vec::new(), vacant: 0, next_tag: 0, len: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn first(&self) -> Option<Entry<&T>> {
+        let winner = self.tournament.winner();
+        match self.seats.get(seat_of(winner))? {
+            Seat::Taken(payload) => Some(entry(winner, payload)),
+            Seat::Vacant { .. } => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn first_mut(&mut self) -> Option<Entry<&mut T>> {
+        let winner = self.tournament.winner();
+        match self.seats.get_mut(seat_of(winner))? {
+            Seat::Taken(payload) => Some(entry(winner, payload)),
+            Seat::Vacant { .. } => None,
+        }
+    }
+
+    /// Whether the tags have run out, as they do after every [`FEW_ADDS`] adds.
+    #[inline(always)]
+    pub(crate) fn is_out_of_tags(&self) -> bool {
+        self.next_tag >= FEW_ADDS as u32 * NEXT_ADD
+    }
+
+    /// Adds an entry, unless there is no seat or no tag for it.
+    #[inline(always)]
+    pub(crate) fn try_push(&mut self, entry: Entry<T>) -> Result<(), Entry<T>> {
+        let (seat, is_out_of_tags) = (self.vacant, self.is_out_of_tags());
+        let (Some(place @ &mut Seat::Vacant { next }), false) =
+            (self.seats.get_mut(seat as usize), is_out_of_tags)
+        else {
+            return Err(entry);
+        };
+        mem::forget(mem::replace(place, Seat::Taken(entry.payload)));
+        let low = u64::from(entry.priority) << 32 | u64::from(self.next_tag | seat);
+        (self.vacant, self.next_tag, self.len) = (next, self.next_tag + NEXT_ADD, self.len + 1);
+        self.tournament.enter(seat as usize, [low, entry.key]);
+        Ok(())
+    }
+
+    /// Adds an entry to fewer than [`SEATS`].
+    #[inline]
+    pub(crate) fn push(&mut self, entry: Entry<T>) {
+        if self.is_out_of_tags() {
+            self.retag();
+        }
+        if self.len == self.seats.len() {
+            let had_more = self.seats.capacity() >= USUAL_SEATS;
+            self.grow_to(seats_for(if had_more {
+                USUAL_SEATS.max(self.len + 1)
+            } else {
+                self.len + 1
+            }));
+        }
+        assert!(self.try_push(entry).is_ok(), "there is a seat and a tag");
+    }
+
+    #[inline]
+    fn grow_to(&mut self, seats: usize) {
+        let len = self.seats.len();
+        self.seats.reserve_exact(seats - len);
+        self.tournament.grow_to(seats);
+        self.seats.extend((len as u32..seats as u32).map(|seat| Seat::Vacant { next: seat + 1 }));
+    }
+
+    #[inline(always)]
+    pub(crate) fn pop(&mut self) -> Option<Entry<T>> {
+        self.remove(self.tournament.winner())
+    }
+
+    /// Removes the entry of a leaf, if that is not vacant.
+    #[inline(always)]
+    fn remove(&mut self, leaf: Node) -> Option<Entry<T>> {
+        let seat = seat_of(leaf);
+        let place = self.seats.get_mut(seat).filter(|place| matches!(place, Seat::Taken(_)))?;
+        let Seat::Taken(payload) = mem::replace(place, Seat::Vacant { next: self.vacant }) else {
+            unreachable!("the seat is taken")
+        };
+        (self.vacant, self.len) = (seat as u32, self.len - 1);
+        self.tournament.replay(seat, VACANT);
+        Some(entry(leaf, payload))
+    }
+
+    /// Counts the adds afresh, as if there had been only those of the entries that are here.
+    #[cold]
+    fn retag(&mut self) {
+        self.next_tag = 0;
+        self.tournament.rewrite(|leaves| {
+            Ages::of(leaves).oldest_first(|seat| {
+                let [low, _] = &mut leaves[seat];
+                *low = *low >> 32 << 32 | u64::from(self.next_tag | seat as u32);
+                self.next_tag += NEXT_ADD;
+            });
+        });
+    }
+
+    /// Moves every entry to `sink`, oldest first.
+    #[inline]
+    pub(crate) fn drain(mut self, mut sink: impl FnMut(Entry<T>)) {
+        let leaves = self.tournament.leaves();
+        Ages::of(leaves).oldest_first(|seat| {
+            let place = mem::replace(&mut self.seats[seat], Seat::Vacant { next: 0 });
+            if let Seat::Taken(payload) = place {
+                sink(entry(leaves[seat], payload));
+            }
+        });
+    }
+
+    pub(crate) fn iter(&self) -> Entries<'_, T> {
+        Entries(self.tournament.leaves().iter().zip(&self.seats))
+    }
+
+    pub(crate) fn iter_in_order(&self) -> impl Iterator<Item = Entry<&T>> {
+        let mut leaves = self.tournament.leaves().to_vec();
+        leaves.sort_unstable_by_key(|&[low, key]| u128::from(key) << 64 | u128::from(low));
+        leaves.into_iter().take(self.len).filter_map(|leaf| self.seats[seat_of(leaf)].entry(leaf))
+    }
+
+    /// The queue is whole whenever `keep` or a payload's `Drop` runs, so they may panic.
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(Entry<&T>) -> bool) {
+        for seat in 0..self.seats.len() {
+            let leaf = self.tournament.leaves()[seat];
+            if self.seats[seat].entry(leaf).is_some_and(|entry| !keep(entry)) {
+                self.remove(leaf);
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.tournament.clear();
+        (self.vacant, self.next_tag, self.len) = (0, 0, 0);
+        // Last, because a payload's `Drop` may panic.
+        self.seats.clear();
+    }
+
+    /// Makes room for up to [`SEATS`] entries in all.
+    pub(crate) fn try_reserve(&mut self, total: usize) -> Result<(), TryReserveError> {
+        let seats = seats_for(total);
+        self.seats.try_reserve_exact(seats.saturating_sub(self.seats.len()))?;
+        Ok(self.tournament.try_reserve(seats)?)
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> usize {
+        self.seats.capacity() * size_of::<Seat<T>>() + self.tournament.allocated_bytes()
+    }
+
+    pub(crate) fn check_invariants(&self) {
+        const { assert!(SEATS <= NEXT_ADD as usize && SEATS + 1 < FEW_ADDS) };
+        self.tournament.check_invariants();
+        assert_eq!(self.tournament.leaves().len(), self.seats.len());
+        for (seat, (&leaf, place)) in self.iter().0.enumerate() {
+            assert_eq!(leaf == VACANT, place.entry(leaf).is_none(), "a leaf and its seat disagree");
+            assert!(leaf == VACANT || seat_of(leaf) == seat && (leaf[0] as u32) < self.next_tag);
+        }
+        assert_eq!(self.iter().count(), self.len, "the count of entries");
+    }
+}
+
+impl<T> Seat<T> {
+    #[inline]
+    fn entry(&self, leaf: Node) -> Option<Entry<&T>> {
+        match self {
+            Self::Taken(payload) => Some(entry(leaf, payload)),
+            Self::Vacant { .. } => None,
+        }
+    }
+}
+
+/// The seats by their count of adds. No two have the same count, so that sorts them without comparing.
+struct Ages {
+    seats: [u8; FEW_ADDS],
+    /// A bit for each count that a seat has.
+    used: [u64; FEW_ADDS.div_ceil(64)],
+}
+
+impl Ages {
+    #[inline(always)]
+    fn of(leaves: &[Node]) -> Self {
+        let mut ages = Self { seats: [0; _], used: [0; _] };
+        for &[low, _] in leaves.iter().filter(|&&leaf| leaf != VACANT) {
+            let adds = (low as u32 / NEXT_ADD) as usize;
+            ages.seats[adds] = low as u8;
+            ages.used[adds / 64] |= 1 << (adds % 64);
+        }
+        ages
+    }
+
+    #[inline(always)]
+    fn oldest_first(&self, mut visit: impl FnMut(usize)) {
+        for (mut used, seats) in self.used.into_iter().zip(self.seats.chunks(64)) {
+            while used != 0 {
+                visit(seats[used.trailing_zeros() as usize].into());
+                used &= used - 1;
+            }
+        }
+    }
+}
+
+/// The entries, in any order.
+pub(crate) struct Entries<'a, T>(Zip<slice::Iter<'a, Node>, slice::Iter<'a, Seat<T>>>);
+
+impl<'a, T> Iterator for Entries<'a, T> {
+    type Item = Entry<&'a T>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entry<&'a T>> {
+        self.0.find_map(|(&leaf, seat)| seat.entry(leaf))
+    }
+}
