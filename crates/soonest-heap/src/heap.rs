@@ -1,251 +1,227 @@
-//! An implicit 4-ary heap of distinct ranks, with a payload for each.
+//! A heap in the form of a tournament, whose first round has the events.
 //!
-//! ```text
-//! depth 0   [ 3 ]
-//! depth 1   [ 8  5  9  7 ]
-//! depth 2   [ 12 20 11 9 ] [ 6  _  14 10 ] [ 15 . . . ]
-//!                               gap
-//! ```
+//! An implicit heap finds its way down by comparing, so each level must wait for the one above. Here the
+//! winner's *seat* gives the whole way at once: its rounds are loaded together, their matches overlap,
+//! and none of them branches. A payload stays in its seat meanwhile.
 //!
-//! A removal pulls the least child up at every level, which leaves a gap at a leaf. The gap stays
-//! open: in a simulation an add usually comes next, and starts from there. Only a second removal in
-//! a row closes it with the last node, as other heaps do every time.
-//!
-//! The invariant: **every node sorts after its parent, and of the first `len + 1` places in
-//! breadth-first order, all are filled but the gap, which is a leaf.**
+//! A removal gives the winner's seat to another event, and replays the matches from there. In a
+//! simulation that is usually the one that was just added, so the newest event is left *standing* until
+//! the next call. If none is standing, the event in the last seat takes that part.
 
 use alloc::vec::Vec;
-use core::iter::Flatten;
-use core::slice;
+use core::ops::Range;
 
-use soonest_core::TryReserveError;
-use soonest_core::backend::Rank;
+use soonest_core::backend::Entry;
+use soonest_core::{TryReserveError, threshold};
 
-use crate::level::{ARITY, Level, Node, VACANT};
+use crate::block::Block;
+use crate::bracket::{Bracket, WIDTH};
+use crate::nest::Nest;
+use crate::player::Player;
 
-/// A place in the tree. Its children are the `ARITY` places from `ARITY * index` on, a level down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Place {
-    depth: usize,
-    index: usize,
-}
+/// A seat has 32 bits, and the last is nobody's.
+const MAX_LEN: u64 = u32::MAX as u64;
 
-impl Place {
-    const ROOT: Self = Self { depth: 0, index: 0 };
+/// The fewest seats that a heap grows by.
+const STEP: usize = threshold!(16, [1, 4, 5]);
 
-    /// The place that has `n` others before it in breadth-first order.
-    #[inline]
-    fn nth(n: usize) -> Self {
-        // The levels above `depth` have (4^depth - 1) / 3 places: 0b0101...01.
-        let depth = (3 * n + 1).ilog2() as usize / 2;
-        Self { depth, index: n - ((usize::MAX / 3) & !(usize::MAX << (2 * depth))) }
-    }
-}
+/// A heap of more events than this does not fit in the cache, and prefetches.
+const CACHED_LEN: usize = threshold!(20_000, [1, 100, 20]);
+
+/// Where the count of adds starts. Tests start just before it runs into a player's second word.
+const FIRST_ADD: u64 = threshold!(0, [(1 << 32) - 2, (1 << 32) - 100, (1 << 32) - 16]);
+
+type Seats<T> = Nest<Nest<Block<T>>>;
 
 #[derive(Clone)]
 pub(crate) struct Heap<T> {
-    levels: Vec<Level<T>>,
-    len: usize,
-    gap: Place,
+    seats: Seats<T>,
+    /// Copies of what `seats` would take longer to tell.
+    winner: Player,
+    room: usize,
+    standing: Option<(Player, T)>,
+    adds: u64,
 }
 
 impl<T> Heap<T> {
     pub(crate) const fn new() -> Self {
-        Self { levels: Vec::new(), len: 0, gap: Place::ROOT }
+        Self {
+            seats: Seats::EMPTY,
+            winner: Player::NOBODY,
+            room: 0,
+            standing: None,
+            adds: FIRST_ADD,
+        }
     }
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.len
+        self.seats.len() + usize::from(self.standing.is_some())
     }
 
     #[inline]
-    fn get(&self, place: Place) -> Option<(Rank, &T)> {
-        self.levels.get(place.depth)?.get(place.index)
+    pub(crate) fn first(&self) -> Option<Entry<&T>> {
+        match &self.standing {
+            Some((player, payload)) if player.beats(self.winner) => Some(player.entry(payload)),
+            _ => Some(self.winner.entry(self.seats.get(self.winner.seat())?.1)),
+        }
     }
 
     #[inline]
-    fn node(&mut self, place: Place) -> Node<'_, T> {
-        self.levels[place.depth].node(place.index)
+    pub(crate) fn first_mut(&mut self) -> Option<Entry<&mut T>> {
+        match &mut self.standing {
+            Some((player, payload)) if player.beats(self.winner) => Some(player.entry(payload)),
+            _ => Some(self.winner.entry(self.seats.get_mut(self.winner.seat())?.1)),
+        }
     }
 
     #[inline]
-    pub(crate) fn first(&self) -> Option<(Rank, &T)> {
-        self.get(Place::ROOT)
+    pub(crate) fn push(&mut self, entry: Entry<T>) {
+        if self.standing.is_some() {
+            self.seat_the_standing();
+        }
+        self.standing = Some((Player::new(entry.key, entry.priority, self.adds), entry.payload));
+        self.adds += 1;
     }
 
-    #[inline]
-    pub(crate) fn first_mut(&mut self) -> Option<(Rank, &mut T)> {
-        let root = self.levels.first_mut().filter(|level| level.has(0))?.node(0);
-        Some((*root.rank, root.payload.as_mut()?))
-    }
-
-    pub(crate) fn iter(&self) -> Nodes<'_, T> {
-        Nodes(self.levels.iter().flatten())
-    }
-
-    #[inline]
-    pub(crate) fn push(&mut self, rank: Rank, payload: T) {
-        if !self.levels.get(self.gap.depth).is_some_and(|level| level.has(self.gap.index)) {
+    #[inline(never)]
+    fn seat_the_standing(&mut self) {
+        let seat = self.seats.len();
+        if seat == self.room {
             self.grow();
         }
-        self.rise(self.gap, 0, rank, payload);
-        self.len += 1;
-        self.gap = Place::nth(self.len);
+        if let Some((player, payload)) = self.standing.take()
+            && self.seats.push(player.moved_to(seat), payload)
+        {
+            self.winner = player.moved_to(seat);
+        }
     }
 
-    /// Makes the node for a gap that is past the end of its level.
-    #[inline(never)]
+    /// Adds a quarter to the seats, or as much of that as fits in one block.
+    #[cold]
     fn grow(&mut self) {
-        let depth = self.gap.depth;
-        let level = self.level(depth);
-        level.reserve(depth);
-        level.push_siblings();
-    }
-
-    /// The level at `depth`, which is made if it is the next.
-    fn level(&mut self, depth: usize) -> &mut Level<T> {
-        if depth == self.levels.len() {
-            self.levels.push(Level::new());
-        }
-        &mut self.levels[depth]
-    }
-
-    #[inline]
-    pub(crate) fn pop(&mut self) -> Option<(Rank, T)> {
-        self.close_gap();
-        self.len = self.len.checked_sub(1)?;
-        let first = self.node(Place::ROOT).take();
-        self.gap = self.sink(Place::ROOT);
-        first
-    }
-
-    /// Moves the gap behind the last node, and drops siblings that are then all vacant.
-    #[inline]
-    fn close_gap(&mut self) {
-        let last = Place::nth(self.len);
-        let Some(level) = self.levels.get_mut(last.depth) else { return };
-        let node = if self.gap == last { None } else { level.node(last.index).take() };
-        level.truncate(last.index);
-        if let Some((rank, payload)) = node {
-            self.rise(self.gap, 0, rank, payload);
-            self.gap = last;
+        let len = self.seats.len();
+        let left = (MAX_LEN - self.len() as u64).max(1) as usize;
+        if let Err(error) = self.try_reserve((len / 4).max(STEP).min(WIDTH - len % WIDTH).min(left))
+        {
+            panic!("a heap cannot grow: {error}");
         }
     }
 
-    /// Takes a vacancy down to a leaf, pulling up the least child at each level.
     #[inline]
-    fn sink(&mut self, mut place: Place) -> Place {
-        let (above, mut below) = self.levels.split_at_mut(place.depth + 1);
-        let mut vacancy = above[place.depth].node(place.index);
-        while let [children, rest @ ..] = below {
-            if let Some(grandchildren) = rest.first() {
-                grandchildren.prefetch(place.index);
-            }
-            let Some((child, index)) = children.least_child(place.index) else { break };
-            vacancy.pull(child);
-            place = Place { depth: place.depth + 1, index };
-            below = rest;
+    pub(crate) fn pop(&mut self) -> Option<Entry<T>> {
+        let (heir, mut payload) = self.standing.take().or_else(|| self.take_last())?;
+        let (winner, seat) = (self.winner, self.winner.seat());
+        if heir.beats(winner) {
+            return Some(heir.entry(payload));
         }
-        *vacancy.rank = VACANT;
-        place
+        self.winner = self.seats.replace(seat, heir.moved_to(seat), &mut payload);
+        if self.seats.len() > CACHED_LEN {
+            // That has made a new finalist, whose turn is a few removals away.
+            self.seats.prefetch(self.seats.finalist_for(seat).seat());
+        }
+        Some(winner.entry(payload))
     }
 
-    /// Takes a vacancy up, no higher than the depth `top`, to where `rank` belongs, and fills it.
     #[inline(always)]
-    fn rise(&mut self, Place { depth, mut index }: Place, top: usize, rank: Rank, payload: T) {
-        let (above, rest) = self.levels.split_at_mut(depth);
-        let mut vacancy = rest[0].node(index);
-        for level in above[top..].iter_mut().rev() {
-            index /= ARITY;
-            let parent = level.node(index);
-            if *parent.rank < rank {
-                break;
-            }
-            vacancy.pull(parent);
+    fn take_last(&mut self) -> Option<(Player, T)> {
+        let (player, payload, had_won) = self.seats.pop()?;
+        if had_won {
+            self.winner = self.seats.winner();
         }
-        vacancy.put(rank, payload);
+        Some((player, payload))
     }
 
-    pub(crate) fn retain(&mut self, mut keep: impl FnMut(Rank, &T) -> bool) {
+    /// The events by their seats. The one that is standing comes last.
+    #[inline]
+    fn get(&self, index: usize) -> Option<(Player, &T)> {
+        let standing = || self.standing.as_ref().map(|(player, payload)| (*player, payload));
+        self.seats.get(index).or_else(standing)
+    }
+
+    pub(crate) fn iter(&self) -> Entries<'_, T> {
+        Entries(self, 0..self.len())
+    }
+
+    pub(crate) fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Entry<&T>> {
+        let mut all = Vec::with_capacity(self.len());
+        all.extend((0..self.len()).filter_map(|index| self.get(index)));
+        all.sort_unstable_by_key(|(player, _)| player.order());
+        all.into_iter().map(|(player, payload)| player.entry(payload))
+    }
+
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(Entry<&T>) -> bool) {
         /// Restores the order, also if the user's code panics.
-        struct Reorder<'a, T>(&'a mut Heap<T>);
+        struct Replay<'a, T>(&'a mut Heap<T>);
 
-        impl<T> Drop for Reorder<'_, T> {
+        impl<T> Drop for Replay<'_, T> {
             fn drop(&mut self) {
-                let heap = &mut *self.0;
-                for place in (0..heap.len.div_ceil(ARITY)).rev().map(Place::nth) {
-                    if let Some((rank, payload)) = heap.node(place).take() {
-                        let leaf = heap.sink(place);
-                        heap.rise(leaf, place.depth, rank, payload);
-                    }
-                }
+                self.0.seats.replay();
+                self.0.winner = self.0.seats.winner();
             }
         }
 
-        self.close_gap();
-        let guard = Reorder(self);
-        let heap = &mut *guard.0;
-        for place in (0..heap.len).rev().map(Place::nth) {
-            if heap.get(place).is_some_and(|(rank, payload)| !keep(rank, payload)) {
-                let rejected = heap.node(place).take();
-                heap.len -= 1;
-                heap.gap = Place::nth(heap.len);
-                if let Some((rank, payload)) = heap.node(heap.gap).take() {
-                    heap.node(place).put(rank, payload);
-                }
-                heap.levels[heap.gap.depth].truncate(heap.gap.index);
-                drop(rejected);
+        self.standing.take_if(|(player, payload)| !keep(player.entry(payload)));
+        let Replay(Self { seats, .. }) = &mut Replay(self);
+        for seat in (0..seats.len()).rev() {
+            if seats.get(seat).is_some_and(|(player, payload)| !keep(player.entry(payload)))
+                && let Some((heir, heirs_payload, _)) = seats.pop()
+                && let Some((player, payload)) = seats.get_mut(seat)
+            {
+                *player = heir.moved_to(seat);
+                *payload = heirs_payload;
             }
         }
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        // Taken first, so that the heap is empty even if a payload's `Drop` panics.
+        let _standing = self.standing.take();
+        (self.winner, self.room) = (Player::NOBODY, 0);
+        self.seats.clear();
+        self.note_room();
     }
 
     pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
-        let (mut depth, mut places) = (0, 0);
-        while places < self.len + additional {
-            self.level(depth).try_reserve(depth)?;
-            (depth, places) = (depth + 1, ARITY * places + 1);
-        }
-        Ok(())
+        TryReserveError::check(self.len(), additional, MAX_LEN, size_of::<(Player, T)>())?;
+        let outcome = self.seats.try_grow_to(self.seats.len() + additional);
+        self.note_room();
+        Ok(outcome?)
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
-        self.close_gap();
-        self.levels.retain(|level| level.has(0));
-        self.levels.iter_mut().for_each(Level::shrink_to_fit);
-        self.levels.shrink_to_fit();
+        self.seats.shrink_to_fit();
+        self.note_room();
+    }
+
+    #[inline]
+    fn note_room(&mut self) {
+        self.room = self.seats.seats().min(MAX_LEN as usize - 1);
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        self.levels.capacity() * size_of::<Level<T>>()
-            + self.levels.iter().map(Level::allocated_bytes).sum::<usize>()
+        self.seats.allocated_bytes()
     }
 
     pub(crate) fn check_invariants(&self) {
-        let mut filled = 0;
-        for (&rank, payload) in self.levels.iter().flatten() {
-            assert_eq!(rank != VACANT, payload.is_some(), "a rank and its payload have parted");
-            filled += usize::from(payload.is_some());
-        }
-        assert_eq!(filled, self.len, "the count of nodes is wrong");
-        for place in (0..=self.len).map(Place::nth) {
-            assert_eq!(self.get(place).is_none(), place == self.gap, "{place:?} and the gap");
-            if let (Some((rank, _)), Some(depth)) = (self.get(place), place.depth.checked_sub(1)) {
-                let parent = self.get(Place { depth, index: place.index / ARITY });
-                assert!(parent.is_some_and(|(above, _)| above < rank), "{place:?} is out of order");
-            }
+        self.seats.check_invariants();
+        assert_eq!(self.winner, self.seats.winner());
+        for seat in 0..self.seats.len() {
+            assert_eq!(self.seats.get(seat).map(|(player, _)| player.seat()), Some(seat));
         }
     }
 }
 
-/// The rank and the payload of each node, level by level.
-pub(crate) struct Nodes<'a, T>(Flatten<slice::Iter<'a, Level<T>>>);
+/// The entries of a heap, in any order.
+#[expect(missing_debug_implementations, reason = "users cannot name it")]
+pub struct Entries<'a, T>(&'a Heap<T>, Range<usize>);
 
-impl<'a, T> Iterator for Nodes<'a, T> {
-    type Item = (Rank, &'a T);
+impl<'a, T> Iterator for Entries<'a, T> {
+    type Item = Entry<&'a T>;
 
     #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        self.0.find_map(|(&rank, payload)| Some((rank, payload.as_ref()?)))
+    fn next(&mut self) -> Option<Entry<&'a T>> {
+        self.0.get(self.1.next()?).map(|(player, payload)| player.entry(payload))
     }
 }

@@ -1,14 +1,21 @@
-//! An event queue on an implicit 4-ary heap: the `heap` backend of
+//! An event queue on a tournament heap: the `heap` backend of
 //! [soonest](https://docs.rs/soonest).
+//!
+//! The source starts at `heap`. Its seats are a `nest` of nests of `block`s, so that growing moves only
+//! one of each. Those are all `bracket`s, and each has a `tournament` of `player`s.
 
 #![no_std]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
 
+mod block;
+mod bracket;
 mod heap;
-mod level;
-mod stable;
+mod nest;
+mod player;
+
+mod tournament;
 
 use core::marker::PhantomData;
 
@@ -18,7 +25,7 @@ pub use soonest_core::{
     TimeError, TryReserveError,
 };
 
-use crate::stable::StableHeap;
+use crate::heap::Heap;
 
 /// An event queue in which each single add and removal takes O(log n) time.
 ///
@@ -31,14 +38,14 @@ use crate::stable::StableHeap;
 /// assert_eq!(queue.remove_first().unwrap().payload, "completion");
 /// ```
 pub struct HeapQueue<T, K = u64> {
-    heap: StableHeap<T>,
+    heap: Heap<T>,
     time: PhantomData<fn() -> K>,
 }
 
 impl<T, K> HeapQueue<T, K> {
     /// An empty queue, which has not allocated. O(1).
     pub const fn new() -> Self {
-        Self { heap: StableHeap::new(), time: PhantomData }
+        Self { heap: Heap::new(), time: PhantomData }
     }
 
     /// Panics if the structure is broken. O(n).
@@ -99,6 +106,11 @@ impl<T, K: Time> EventQueue for HeapQueue<T, K> {
         self.heap.retain(|entry| keep(entry.into_event()));
     }
 
+    #[inline]
+    fn clear(&mut self) {
+        self.heap.clear();
+    }
+
     fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
         self.heap.try_reserve(additional)
     }
@@ -120,7 +132,7 @@ impl<T, K: Time> PeekMut for HeapQueue<T, K> {
 }
 
 /// The events of a [`HeapQueue`], in any order.
-pub type Iter<'a, T, K = u64> = Events<stable::Entries<'a, T>, K>;
+pub type Iter<'a, T, K = u64> = Events<heap::Entries<'a, T>, K>;
 
 impl<'a, T, K: Time> IntoIterator for &'a HeapQueue<T, K> {
     type Item = Event<&'a T, K>;

@@ -168,7 +168,7 @@ impl<T> Radix<T> {
     fn refill(&mut self) {
         if !self.run.parked().is_empty() {
             self.run.unpark();
-        } else if self.bands.len() <= SMALL / 4 {
+        } else if 4 * self.bands.len() <= SMALL {
             for chain in self.bands.drain() {
                 chain.drain(&mut self.bands.pool, |entry, _| self.few.push(entry));
             }
