@@ -12,9 +12,8 @@ use core::iter::Zip;
 use core::{mem, slice};
 
 use soonest_core::TryReserveError;
-use soonest_core::backend::Entry;
+use soonest_core::backend::{Entry, Node, Tournament, VACANT};
 
-use crate::tournament::{Node, Tournament, VACANT};
 use crate::tuning::{FEW_ADDS, SEATS};
 
 /// What a tag grows by with each add.

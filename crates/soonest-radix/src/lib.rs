@@ -12,7 +12,7 @@
 //! | Module | Has |
 //! |---|---|
 //! | `radix` | The algorithm: how entries move between the run and the buckets. Start here. |
-//! | `few`, `tournament` | A small queue. |
+//! | `few` | A small queue. |
 //! | `run` | The sorted entries at the front. |
 //! | `bands`, `band` | The buckets, in *bands* of one width each, and the splitting of a bucket. |
 //! | `digit` | The choice of that width, with a worked example. |
@@ -44,7 +44,6 @@ mod run;
 mod sort;
 mod store;
 mod ties;
-mod tournament;
 mod tuning;
 
 use core::marker::PhantomData;

@@ -118,9 +118,12 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     /// the same. This is in place of [`settle`](Self::settle).
     #[inline(never)]
     pub(crate) fn review<T>(&mut self, slots: &mut Slots<T>) {
+        let is_wasteful = self.debt > self.horizon.wasteful_debt;
+        if self.review_seats(slots, is_wasteful || !self.horizon.is_none()) {
+            return;
+        }
         let end = slots.end() as usize;
         let (interval, is_crowded) = (end / REVIEWS + FEW, self.queue.len() >= 2 * end + FEW);
-        let is_wasteful = self.debt > self.horizon.wasteful_debt;
         if self.horizon.is_none() && (is_wasteful || is_crowded) {
             self.horizon.reach = Reach::narrow(self.next_seq);
             self.horizon.set(self.choose_horizon(slots), Phase::Serving);

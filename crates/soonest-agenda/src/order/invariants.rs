@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use soonest_core::EventQueue;
+use soonest_core::backend::Rank;
 
 use super::horizon::Phase;
 use super::{Order, Place, State, Ticket, in_order, rank_of, state_of};
@@ -11,6 +12,10 @@ use crate::slots::Slots;
 impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     pub(crate) fn check_invariants<T>(&self, slots: &Slots<T>) {
         assert!(self.knows_first(slots), "the first event is at hand");
+        if self.seats.are_open() {
+            assert_eq!((self.boundary, self.debt, self.queue.len()), (Rank::MAX, 0, 0));
+            return self.seats.check_invariants(&in_order(slots));
+        }
         assert_eq!(self.boundary, self.front.last().map_or(0, Place::rank), "the boundary");
         let (all, state) =
             (in_order(slots), |place: &Place| slots.position(place.slot).mark.state());

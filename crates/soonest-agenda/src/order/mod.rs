@@ -18,6 +18,9 @@
 //! its slot. When time nears the horizon, that moves on, and a scan of the slots finds the events that
 //! it has passed.
 //!
+//! **A small agenda** whose events are cancelled or moved does without tickets, and [seats](seats) them
+//! all in a tournament.
+//!
 //! **Ties.** Each add and move draws a sequence number. The queue keeps *exact* tickets in that order
 //! by itself, but a scan issues *late* ones in the order of the slots. When such ties come up, their
 //! events wait aside for their turn by sequence number.
@@ -40,6 +43,7 @@ mod list;
 mod place;
 mod reach;
 mod scan;
+mod seats;
 mod settle;
 mod ticket;
 
@@ -51,6 +55,7 @@ use soonest_core::{Event, EventQueue, Priority, Refusal, Time, TryReserveError, 
 use self::horizon::Horizon;
 use self::list::List;
 pub(crate) use self::place::{Place, Position};
+use self::seats::Seats;
 pub use self::ticket::Ticket;
 use self::ticket::{Mark, State};
 use crate::slots::Slots;
@@ -66,6 +71,8 @@ pub(crate) struct Order<Q> {
     front: List,
     /// The rank of the front's last event, or zero. An event before it joins the front.
     boundary: Rank,
+    /// While these are open, they are the front, and have all of the events.
+    seats: Seats,
     aside: List,
     horizon: Horizon,
     /// One for each tombstone and each event that is late or aside, and the horizon's reserve.
@@ -85,6 +92,7 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
             queue,
             front: List::default(),
             boundary: 0,
+            seats: Seats::default(),
             aside: List::default(),
             horizon: Horizon::NONE,
             debt: 0,
@@ -151,7 +159,11 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     fn file_slowly(&mut self, slot: u32, position: &mut Position) {
         let place = position.place(slot);
         if place.rank() < self.boundary {
-            self.front.insert(place);
+            if !self.seats.are_open() {
+                self.front.insert(place);
+            } else if !self.seats.enter(place) {
+                self.review_at = 0;
+            }
             return position.mark.set_state(State::FRONT);
         }
         match self.horizon.state_for(place) {
@@ -202,7 +214,9 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
 
     #[inline(never)]
     fn unlist(&mut self, slot: u32, position: &Position) {
-        if position.mark.is(State::FRONT) {
+        if self.seats.are_open() {
+            self.seats.leave(slot);
+        } else if position.mark.is(State::FRONT) {
             self.front.remove(position.place(slot));
             self.boundary = self.front.last().map_or(0, Place::rank);
         } else {
@@ -216,7 +230,9 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     pub(crate) fn first(&self) -> Option<u32> {
         match self.front.first() {
             Some(first) => Some(first.slot),
-            None => self.queue.peek().map(|first| first.payload.slot()),
+            None => {
+                self.queue.peek().map(|first| first.payload.slot()).or_else(|| self.seats.first())
+            }
         }
     }
 
@@ -224,7 +240,7 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     pub(crate) fn first_time(&self) -> Option<Q::Time> {
         match self.front.first() {
             Some(first) => Some(Time::from_key(first.key)),
-            None => self.queue.first_time(),
+            None => self.queue.first_time().or_else(|| self.seats.first_key().map(Time::from_key)),
         }
     }
 
@@ -240,6 +256,10 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
                 None => self.boundary = 0,
             }
             (slot, mark) = (first.slot, &mut slots.position_mut(first.slot).mark);
+        } else if self.seats.are_open() {
+            slot = self.seats.first()?;
+            self.seats.leave(slot);
+            mark = &mut slots.position_mut(slot).mark;
         } else {
             let ticket = self.queue.remove_first()?.payload;
             self.look_ahead(slots);
@@ -257,7 +277,8 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         let exact = tickets
             .take_while(|&it| self.front.is_empty() && state_of(it, slots) != Some(State::LATE))
             .filter(|&ticket| state_of(ticket, slots).is_some());
-        self.front.iter().map(|place| place.slot).chain(exact.map(Ticket::slot))
+        let front = self.front.iter().map(|place| place.slot).chain(self.seats.first());
+        front.chain(exact.map(Ticket::slot))
     }
 
     /// Starts afresh with events that are in slots 0, 1, 2 and so on, in order.
@@ -276,10 +297,15 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
 
     /// The slots must be cleared too, since they know of the tickets.
     pub(crate) fn clear(&mut self) {
+        self.forget_events();
+        (self.next_seq, self.review_at, self.end_seq) = (0, 1, SEQ_SPAN);
+    }
+
+    fn forget_events(&mut self) {
         self.queue.clear();
+        self.seats.close();
         (self.front, self.aside, self.horizon) = (List::default(), List::default(), Horizon::NONE);
         (self.boundary, self.debt) = (0, 0);
-        (self.next_seq, self.review_at, self.end_seq) = (0, 1, SEQ_SPAN);
     }
 
     pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
@@ -296,12 +322,14 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
             is_live
         });
         self.queue.shrink_to_fit();
+        self.seats.shrink_to_fit();
         self.front.shrink_to_fit();
         self.aside.shrink_to_fit();
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        self.queue.allocated_bytes() + self.front.allocated_bytes() + self.aside.allocated_bytes()
+        let lists = self.front.allocated_bytes() + self.aside.allocated_bytes();
+        self.queue.allocated_bytes() + lists + self.seats.allocated_bytes()
     }
 }
 

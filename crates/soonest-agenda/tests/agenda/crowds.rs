@@ -166,9 +166,28 @@ fn tombstones_do_not_pile_up_while_time_stands_still() {
 fn a_crowd_that_is_added_beyond_the_horizon_of_a_small_agenda_is_found_a_part_at_a_time() {
     for times in [1, SIZE] {
         let mut crowd = OnHeap::default();
-        (0..2000).for_each(|call| crowd.set(scatter(call, 200), scatter(!call, 1000) as u64));
-        (200..SIZE).for_each(|id| crowd.set(id, 1000 + scatter(id, times) as u64));
+        (0..3000).for_each(|call| crowd.set(scatter(call, 300), scatter(!call, 1000) as u64));
+        (300..SIZE).for_each(|id| crowd.set(id, 1000 + scatter(id, times) as u64));
         assert!(crowd.agenda.queue().len() < SIZE / 4, "most of the crowd has no tickets");
+        crowd.drain();
+    }
+}
+
+#[test]
+fn a_small_agenda_whose_events_move_does_without_tickets_until_it_grows() {
+    for size in [4, 5, 16, 17, 64, 65, 256] {
+        let (mut crowd, mut calls_without_tickets) = (OnHeap::default(), 0);
+        // That is long enough for the seats to close and open again, with ties all the while.
+        for call in 0..150_000 {
+            crowd.set(scatter(call, size), (call / 50 + scatter(!call, 3)) as u64);
+            if call % 2 == 0 {
+                crowd.fire();
+            }
+            calls_without_tickets += usize::from(crowd.agenda.queue().is_empty());
+        }
+        assert!(calls_without_tickets > 140_000, "only {calls_without_tickets} at {size}");
+        (0..300).for_each(|id| crowd.set(size + id, 3000));
+        assert!(!crowd.agenda.queue().is_empty());
         crowd.drain();
     }
 }

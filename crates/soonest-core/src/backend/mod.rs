@@ -10,9 +10,11 @@ mod iter;
 mod least;
 mod prefetch;
 mod threshold;
+mod tournament;
 mod traits;
 
 pub use entry::{Entry, Rank, is_due, key_of, last_due_key};
 pub use iter::{Events, in_order, with_len};
 pub use least::least;
 pub use prefetch::prefetch;
+pub use tournament::{Node, Tournament, VACANT};

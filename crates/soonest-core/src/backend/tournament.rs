@@ -14,40 +14,50 @@
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 
-use soonest_core::backend::least;
+use super::least;
 
 /// A rank as two words, the less significant first.
-pub(crate) type Node = [u64; 2];
+pub type Node = [u64; 2];
 
 /// The leaf of a seat that holds nothing. It loses to every other.
-pub(crate) const VACANT: Node = [u64::MAX; 2];
+pub const VACANT: Node = [u64::MAX; 2];
 
-#[derive(Clone)]
-pub(crate) struct Tournament {
+/// Seats that each have a rank or are vacant, and the least of those.
+#[derive(Clone, Debug)]
+pub struct Tournament {
     groups: Vec<[Node; 4]>,
     /// The number of groups above the leaves.
     inner: usize,
     winner: Node,
 }
 
+impl Default for Tournament {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Tournament {
-    pub(crate) const fn new() -> Self {
+    /// It has no seats.
+    pub const fn new() -> Self {
         Self { groups: Vec::new(), inner: 0, winner: VACANT }
     }
 
+    /// The least leaf.
     #[inline(always)]
-    pub(crate) fn winner(&self) -> Node {
+    pub fn winner(&self) -> Node {
         self.winner
     }
 
+    /// One for each seat.
     #[inline]
-    pub(crate) fn leaves(&self) -> &[Node] {
+    pub fn leaves(&self) -> &[Node] {
         self.groups[self.inner..].as_flattened()
     }
 
     /// Fills a vacant seat. The newcomer only has to beat the winner of each group above it.
     #[inline(always)]
-    pub(crate) fn enter(&mut self, seat: usize, leaf: Node) {
+    pub fn enter(&mut self, seat: usize, leaf: Node) {
         let (nodes, mut index) = (self.groups.as_flattened_mut(), 4 * self.inner + seat);
         nodes[index] = leaf;
         while index >= 4 {
@@ -59,7 +69,7 @@ impl Tournament {
 
     /// Sets any seat's leaf.
     #[inline(always)]
-    pub(crate) fn replay(&mut self, seat: usize, leaf: Node) {
+    pub fn replay(&mut self, seat: usize, leaf: Node) {
         let (groups, mut index, mut winner) = (&mut self.groups[..], 4 * self.inner + seat, leaf);
         loop {
             let (group, own) = (&mut groups[index / 4], index % 4);
@@ -72,7 +82,7 @@ impl Tournament {
     }
 
     /// Changes the leaves, and plays all matches again.
-    pub(crate) fn rewrite(&mut self, change: impl FnOnce(&mut [Node])) {
+    pub fn rewrite(&mut self, change: impl FnOnce(&mut [Node])) {
         change(self.groups[self.inner..].as_flattened_mut());
         for number in (0..self.groups.len()).rev() {
             let [a, b, c, d] = self.groups[number];
@@ -86,7 +96,7 @@ impl Tournament {
 
     /// Adds vacant seats until there are `seats`, which is a power of two and at least four.
     #[inline]
-    pub(crate) fn grow_to(&mut self, seats: usize) {
+    pub fn grow_to(&mut self, seats: usize) {
         let (old, inner) = (self.inner..self.groups.len(), inner_groups(seats));
         self.groups.reserve_exact(inner + seats / 4 - old.end);
         self.groups.resize(inner + seats / 4, [VACANT; 4]);
@@ -102,21 +112,28 @@ impl Tournament {
 
     /// Leaves it without seats.
     #[inline]
-    pub(crate) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.groups.clear();
         (self.inner, self.winner) = (0, VACANT);
     }
 
-    pub(crate) fn try_reserve(&mut self, seats: usize) -> Result<(), TryReserveError> {
+    /// Makes room to grow to so many seats.
+    ///
+    /// # Errors
+    ///
+    /// If the allocator refuses the memory.
+    pub fn try_reserve(&mut self, seats: usize) -> Result<(), TryReserveError> {
         self.groups
             .try_reserve_exact((inner_groups(seats) + seats / 4).saturating_sub(self.groups.len()))
     }
 
-    pub(crate) fn allocated_bytes(&self) -> usize {
+    /// The memory that it has allocated.
+    pub fn allocated_bytes(&self) -> usize {
         self.groups.capacity() * size_of::<[Node; 4]>()
     }
 
-    pub(crate) fn check_invariants(&self) {
+    /// Panics if a node is not the least of those below it.
+    pub fn check_invariants(&self) {
         let mut replayed = self.clone();
         replayed.groups[..self.inner].fill([VACANT; 4]);
         replayed.winner = VACANT;
