@@ -15,7 +15,7 @@
 //!
 //! A queue that is small or young has neither a run nor bands. All of its entries are in [`Few`].
 
-use core::mem;
+use core::{iter, mem};
 
 use soonest_core::backend::{Entry, Rank};
 use soonest_core::{Priority, TryReserveError};
@@ -83,21 +83,26 @@ impl<T> Radix<T> {
         let (entry, len) = (Entry { key, priority, payload }, self.few.len());
         // Buckets are faster for all but a small queue, if it lives long enough to pay for the move.
         if len == SEATS || len > SMALL && self.few.is_out_of_tags() {
-            self.move_to_bands(entry);
+            self.move_to_bands();
+            self.push(entry);
         } else {
             self.few.push(entry);
         }
     }
 
+    /// The first few entries become the run. The rest stay in one bucket, since the queue may be only
+    /// starting to fill, and they would then be a poor guide to the width of buckets.
     #[inline(never)]
-    fn move_to_bands(&mut self, newest: Entry<T>) {
-        let mut all = Chain::new();
-        self.bands.note_peak(self.few.len());
-        mem::replace(&mut self.few, Few::new())
-            .drain(|entry| all.push(entry, &mut self.bands.pool));
-        all.push(newest, &mut self.bands.pool);
-        self.bands.prepend(all, 0);
-        self.refill();
+    fn move_to_bands(&mut self) {
+        let (mut few, mut first, mut rest) =
+            (mem::replace(&mut self.few, Few::new()), Chain::new(), Chain::new());
+        self.bands.note_peak(few.len());
+        let (len, pool) = (AIM_MIN.min(few.len() / 2), &mut self.bands.pool);
+        iter::from_fn(|| few.pop()).take(len).for_each(|entry| first.push(entry, pool));
+        few.drain(|entry| rest.push(entry, pool));
+        Sorter::move_into(&mut self.run, first, pool);
+        self.bands.pace.note_run(len, 0, len);
+        self.bands.prepend(rest, self.run.front()[len - 1].rank());
     }
 
     /// Takes an entry that is not for the latest band.
