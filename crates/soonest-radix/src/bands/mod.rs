@@ -126,12 +126,25 @@ impl<T> Bands<T> {
         Err(entry)
     }
 
-    /// Adds any entry from the limit on.
+    /// Adds any entry from the limit on. With one band or two it calls nothing, and saves no registers.
     #[inline(never)]
     pub(crate) fn push(&mut self, key: u64, priority: Priority, payload: T) {
         let entry = Entry { key, priority, payload };
-        let place = self.place_of(entry.rank());
-        let band = place.band;
+        match &self.bands[..] {
+            [latest] | [latest, _] => self.push_in_band(usize::from(entry.rank() < latest.from), entry),
+            _ => self.push_among_many(entry.key, entry.priority, entry.payload),
+        }
+    }
+
+    #[inline(never)]
+    fn push_among_many(&mut self, key: u64, priority: Priority, payload: T) {
+        let entry = Entry { key, priority, payload };
+        self.push_in_band(self.band_of(entry.rank()), entry);
+    }
+
+    #[inline(always)]
+    fn push_in_band(&mut self, band: usize, entry: Entry<T>) {
+        let place = Place { band, bucket: self.bands[band].bucket_of(entry.rank()) };
         let chain = &mut self.bands[band].buckets[place.bucket];
         self.len += 1;
         if chain.is_full() {
@@ -172,9 +185,6 @@ impl<T> Bands<T> {
     /// Neither search has a branch that depends on the rank.
     #[inline(always)]
     fn band_of(&self, rank: Rank) -> usize {
-        if let [latest, _] = &self.bands[..] {
-            return usize::from(rank < latest.from);
-        }
         let (mut first, mut count) = (0, self.bands.len());
         while count > LINEAR_SEARCH_MAX {
             let half = count / 2;
