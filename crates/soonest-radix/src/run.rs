@@ -130,6 +130,30 @@ impl<T> Run<T> {
         self.try_insert(entry).ok().expect("there is room")
     }
 
+    /// Inserts an entry if it belongs among the first [`WINDOW`], and there is room before them.
+    #[inline(always)]
+    pub(crate) fn try_insert_early(&mut self, entry: Entry<T>) -> Result<(), Entry<T>> {
+        let order = order_of(&entry);
+        let is_early = self.front().get(WINDOW - 1).is_some_and(|last| order < order_of(last));
+        if !(size_of::<Entry<T>>() <= 32 && is_early && self.has_room_before()) {
+            return Err(entry);
+        }
+        // SAFETY: the slot before the head is empty, and the next ones have entries. Each is read before
+        // its slot is written, and nothing in between can panic.
+        unsafe {
+            let (head, mut carried) = (self.head, entry);
+            self.head = head.sub(1);
+            for index in 0..WINDOW - 1 {
+                let (next, earlier) = (head.add(index).read(), head.sub(1).add(index));
+                let first;
+                (first, carried) = swap_if(order < order_of(&next), next, carried);
+                earlier.write(first);
+            }
+            head.add(WINDOW - 2).write(carried);
+        }
+        Ok(())
+    }
+
     /// The same, unless room must be made or entries unparked first. It calls nothing.
     #[inline(always)]
     pub(crate) fn try_insert(&mut self, entry: Entry<T>) -> Result<Inserted, Entry<T>> {
@@ -143,18 +167,6 @@ impl<T> Run<T> {
         unsafe {
             let (head, tail) = (self.head, self.tail);
             let is_before = |slot: NonNull<Entry<T>>| order < order_of(slot.as_ref());
-            if size_of::<Entry<T>>() <= 32 && len >= WINDOW && is_before(head.add(WINDOW - 1)) {
-                self.head = head.sub(1);
-                let mut carried = entry;
-                for index in 0..WINDOW - 1 {
-                    let next = head.add(index).read();
-                    let earlier;
-                    (earlier, carried) = swap_if(order < order_of(&next), next, carried);
-                    self.head.add(index).write(earlier);
-                }
-                self.head.add(WINDOW - 1).write(carried);
-                return Ok(Inserted { cost: 0, to_park: 0 });
-            }
             if len == 0 || !is_before(tail.sub(1)) {
                 if !self.has_room_behind(0) || entry.rank() >= self.parked_from {
                     return Err(entry);
