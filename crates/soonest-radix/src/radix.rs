@@ -63,8 +63,10 @@ impl<T> Radix<T> {
             if self.run.is_used_up() {
                 self.push_among_few(entry.key, entry.priority, entry.payload);
             } else if entry.rank() < self.bands.limit() {
-                match self.run.try_insert_early(entry) { Ok(()) => self.bands.pace.note_insert(0), Err(entry) =>
-                self.push_near(entry.key, entry.priority, entry.payload)}
+                match self.run.try_insert_early(entry) {
+                    Ok(()) => self.bands.pace.note_insert(0),
+                    Err(entry) => self.push_near(entry.key, entry.priority, entry.payload),
+                }
             } else {
                 self.bands.push(entry.key, entry.priority, entry.payload);
             }

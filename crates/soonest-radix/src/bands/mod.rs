@@ -38,8 +38,8 @@ pub(crate) struct Bands<T> {
     /// The latest first, so that the one in use is at the end.
     bands: Vec<Band<T>>,
     limit: Rank,
-    /// A later key is for the latest band, and is enough to find its bucket.
-    direct_above: u64,
+    /// From this rank on, an entry is for the latest band, and its key tells its bucket.
+    direct_from: Rank,
     len: usize,
     /// The most entries that there have been, or that room was reserved for.
     peak: usize,
@@ -59,7 +59,7 @@ impl<T> Bands<T> {
         Self {
             bands: Vec::new(),
             limit: Rank::MAX,
-            direct_above: u64::MAX,
+            direct_from: Rank::MAX,
             len: 0,
             peak: 0,
             pool: Pool::new(),
@@ -91,9 +91,9 @@ impl<T> Bands<T> {
     #[inline]
     fn note_bounds(&mut self) {
         self.limit = self.bands.last().map_or(Rank::MAX, |first| first.from);
-        self.direct_above = match self.bands.first() {
-            Some(latest) if !latest.digit.is_of_priority() => key_of(latest.from),
-            _ => u64::MAX,
+        self.direct_from = match self.bands.first() {
+            Some(latest) if !latest.digit.is_of_priority() => latest.from,
+            _ => Rank::MAX,
         };
     }
 
@@ -105,9 +105,9 @@ impl<T> Bands<T> {
     /// Adds an entry in the usual case: its time is within the latest band, and its block has room.
     #[inline(always)]
     pub(crate) fn try_push(&mut self, entry: Entry<T>) -> Result<(), Entry<T>> {
-        if entry.key > self.direct_above
+        if entry.rank() >= self.direct_from
             && let Some(latest) = self.bands.first_mut()
-            && let bucket = latest.digit.of_key(entry.key)
+            && let bucket = latest.digit.of_key(entry.key).min(latest.buckets.len().wrapping_sub(1))
             && let Some(chain) = latest.buckets.get_mut(bucket)
         {
             self.len += 1;
@@ -131,7 +131,9 @@ impl<T> Bands<T> {
     pub(crate) fn push(&mut self, key: u64, priority: Priority, payload: T) {
         let entry = Entry { key, priority, payload };
         match &self.bands[..] {
-            [latest] | [latest, _] => self.push_in_band(usize::from(entry.rank() < latest.from), entry),
+            [latest] | [latest, _] => {
+                self.push_in_band(usize::from(entry.rank() < latest.from), entry)
+            }
             _ => self.push_among_many(entry.key, entry.priority, entry.payload),
         }
     }
@@ -334,7 +336,7 @@ impl<T> Bands<T> {
 
     /// Takes all buckets, the earliest first.
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = Chain<T>> + use<T> {
-        (self.len, self.limit, self.direct_above) = (0, Rank::MAX, u64::MAX);
+        (self.len, self.limit, self.direct_from) = (0, Rank::MAX, Rank::MAX);
         mem::take(&mut self.bands).into_iter().flat_map(|band| band.buckets).rev()
     }
 
