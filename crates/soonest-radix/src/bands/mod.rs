@@ -217,6 +217,16 @@ impl<T> Bands<T> {
         let len = chain.len();
         self.len += len;
         self.note_peak(self.len);
+        // A queue that is still filling has no pace to choose a width by. Bands that were made now would
+        // each grow, and be split.
+        if !self.pace.is_known()
+            && let Some(first) = self.bands.last_mut().and_then(|band| band.buckets.last_mut())
+            && first.len() + len < BUCKET_MAX
+        {
+            chain.append(mem::take(first));
+            *first = chain;
+            return self.set_limit(from);
+        }
         // A band that is left behind with hardly any entries would only cost memory and searching.
         while chain.len() <= 2 * len
             && let Some(sparse) = self.bands.pop_if(|band| band.is_sparse(len))
