@@ -21,7 +21,7 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 use core::{array, iter, mem};
 
-use soonest_core::backend::{Entry, Rank, key_of};
+use soonest_core::backend::{Entry, Rank};
 use soonest_core::{Priority, TryReserveError};
 
 use crate::band::{Band, Parts};
