@@ -22,7 +22,7 @@ use core::{mem, ptr, slice};
 use soonest_core::TryReserveError;
 use soonest_core::backend::{Entry, prefetch};
 
-use crate::tuning::{BLOCK_MIN, PREFETCHED_BLOCK};
+use crate::tuning::{BLOCK_MAX, BLOCK_MIN};
 
 struct Foot {
     next: *mut Foot,
@@ -378,7 +378,7 @@ impl<T> Chain<T> {
     /// Asks for all of the entries to be brought into the cache, if the queue is large.
     #[inline]
     pub(crate) fn prefetch(&self, pool: &Pool<T>) {
-        if pool.block_len >= PREFETCHED_BLOCK {
+        if pool.block_len >= BLOCK_MAX {
             let mut blocks = self.blocks();
             while !blocks.next.is_null() {
                 prefetch_block(blocks.next, pool);
@@ -412,7 +412,7 @@ impl<T> Chain<T> {
 /// Reading a foot would itself wait for memory, so this takes the block to be of the usual size.
 #[inline]
 fn prefetch_block<T>(foot: *mut Foot, pool: &Pool<T>) {
-    if pool.block_len >= PREFETCHED_BLOCK {
+    if pool.block_len >= BLOCK_MAX {
         let bytes = pool.block_len * size_of::<Entry<T>>();
         (0..=bytes.min(4096)).step_by(64).for_each(|back| prefetch(foot.wrapping_byte_sub(back)));
     }

@@ -48,8 +48,6 @@ pub(crate) struct Sample {
     pub(crate) end: Rank,
     /// Whether they are the next to come due. If not, their bucket has grown too large.
     pub(crate) are_due: bool,
-    /// Whether they seem to have been added in ascending order, as timeouts of one length are.
-    pub(crate) came_in_order: bool,
 }
 
 /// What the queue would like of a new band.
@@ -146,10 +144,8 @@ impl Digit {
             // The band must last for long enough to pay for moving the entries that lie beyond it.
             by_pace.max(by_pace * 2.0 * len / (aim * most_used as f64)).min(by_sample)
         } else {
-            // A bucket that has grown too large is likely to grow on, unless adds come in order and
-            // have passed it. Either way, cover most of it.
-            let is_complete = sample.are_due || sample.came_in_order;
-            let expected = if is_complete { by_sample } else { by_sample / 4.0 };
+            // A bucket that has grown too large is likely to grow on. Either way, cover most of it.
+            let expected = if sample.are_due { by_sample } else { by_sample / 4.0 };
             expected.min(by_pace).max((upper - least) as f64 * 2.0 / most_used as f64)
         };
         let shift = ((1.5 * width) as u64).clamp(1, spread).ilog2();
@@ -183,14 +179,7 @@ mod tests {
     #[test]
     fn the_worked_example_holds() {
         let ranks = core::array::from_fn(|index| (5_000 + 5_000 * index as Rank) << 64);
-        let sample = Sample {
-            ranks,
-            len: 800,
-            from: 0,
-            end: Rank::MAX,
-            are_due: true,
-            came_in_order: false,
-        };
+        let sample = Sample { ranks, len: 800, from: 0, end: Rank::MAX, are_due: true };
         let wishes = Wishes { aim: 48, gap: Some(60.0), most_used: 100, most: 100 };
         let (digit, buckets) = Digit::choose(&sample, &wishes, &|| 1 << 20);
         assert_eq!(buckets, 1 + BAND_MAX.min(100));

@@ -31,7 +31,7 @@ pub(crate) const CELLS_PER_ENTRY: usize = threshold!(4, [1, 4, 1]);
 pub(crate) const FINISH_MOVES: usize = threshold!(8, [0, 8, 1]);
 
 /// The entries in a block, at the least and at the most. At a million events, 64 was 20% slower on
-/// hold, and 256 no faster.
+/// hold, and 256 no faster. A queue with the largest is taken not to fit in the cache, and prefetches them.
 pub(crate) const BLOCK_MIN: usize = threshold!(8, [1, 2, 5]);
 pub(crate) const BLOCK_MAX: usize = threshold!(128, [1, 16, 5]);
 
@@ -69,9 +69,6 @@ pub(crate) const PARK_MOVES: usize = threshold!(4, [1, 2, 1]);
 
 /// The pace is measured over at least this many events.
 pub(crate) const PACE_SAMPLE: usize = threshold!(256, [2, 32, 5]);
-
-/// A queue with blocks this large is taken not to fit in the cache, and prefetches them.
-pub(crate) const PREFETCHED_BLOCK: usize = threshold!(128, [1, 16, 5]);
 
 /// A payload of more bytes is boxed. Boxes were no faster at 56, and 20% faster at 80.
 pub(crate) const INLINE_MAX: usize = 64;

@@ -265,7 +265,6 @@ impl<T> Bands<T> {
             chain.prefetch(&self.pool);
             sample(&chain)
         };
-        let came_in_order = ranks.is_sorted();
         ranks.sort_unstable();
         if ranks[0] == ranks[SAMPLE / 2] {
             // Later adds of that rank go behind the ties, with the later ranks.
@@ -289,7 +288,7 @@ impl<T> Bands<T> {
                 .iter()
                 .fold(0, |last, entry| select_unpredictable(entry.key > last, entry.key, last))
         };
-        let sample = Sample { ranks, len: chain.len(), from, end, are_due: is_due, came_in_order };
+        let sample = Sample { ranks, len: chain.len(), from, end, are_due: is_due };
         let (digit, count) = Digit::choose(&sample, &wishes, &last_key);
         let mut buckets: Vec<_> = iter::repeat_with(Chain::new).take(count).collect();
         let chains = &mut buckets[..count];
@@ -369,7 +368,7 @@ fn needs_check<T>(chain: &Chain<T>, len: usize) -> bool {
     chain.is_marked_as_ties() || chain.len() >= BUCKET_MAX.max(len / BUCKET_SHARE)
 }
 
-/// The ranks of evenly spaced entries, in the order of adding.
+/// The ranks of evenly spaced entries.
 fn sample<T>(chain: &Chain<T>) -> [Rank; SAMPLE] {
     let (len, mut blocks, mut block, mut passed) = (chain.len(), chain.blocks(), &[][..], 0);
     array::from_fn(|index| {
