@@ -143,7 +143,7 @@ impl<T> Few<T> {
             unreachable!("the seat is taken")
         };
         (self.vacant, self.len) = (seat as u32, self.len - 1);
-        self.tournament.replay(seat, VACANT);
+        self.tournament.vacate(seat);
         Some(entry(leaf, payload))
     }
 

@@ -25,7 +25,7 @@ macro_rules! forward_queue {
                 $with!(self, queue => queue.try_add(event))
             }
 
-            #[inline]
+            #[inline(always)]
             fn remove_first(&mut self) -> Option<Event<T, K>> {
                 $with!(self, queue => queue.remove_first())
             }
@@ -54,6 +54,7 @@ macro_rules! forward_queue {
                 $with!(self, queue => queue.retain(keep))
             }
 
+            #[inline]
             fn clear(&mut self) {
                 $with!(self, queue => queue.clear())
             }

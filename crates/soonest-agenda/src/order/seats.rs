@@ -66,7 +66,7 @@ impl Seats {
 
     #[inline(always)]
     pub(super) fn leave(&mut self, slot: u32) {
-        self.tournament.replay(slot as usize, VACANT);
+        self.tournament.vacate(slot as usize);
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

@@ -67,10 +67,10 @@ impl Tournament {
         self.winner = least(self.winner, leaf);
     }
 
-    /// Sets any seat's leaf.
-    #[inline(always)]
-    pub fn replay(&mut self, seat: usize, leaf: Node) {
-        let (groups, mut index, mut winner) = (&mut self.groups[..], 4 * self.inner + seat, leaf);
+    /// Makes a seat vacant. It is not inlined, so that a caller's removal stays small enough to be.
+    #[inline(never)]
+    pub fn vacate(&mut self, seat: usize) {
+        let (groups, mut index, mut winner) = (&mut self.groups[..], 4 * self.inner + seat, VACANT);
         loop {
             let (group, own) = (&mut groups[index / 4], index % 4);
             group[own] = winner;
