@@ -140,8 +140,10 @@ def handed_back() -> Iterator[str]:
 def processor() -> str:
     info = Path("/proc/cpuinfo")
     lines = info.read_text().splitlines() if info.exists() else []
-    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
-    return next(names, platform.processor())
+    fields = {name.strip(): value.strip() for name, _, value in (it.partition(":") for it in lines)}
+    if not {"model name", "cpu family", "model"} <= fields.keys():
+        return platform.processor()
+    return f"{fields['model name']} (family {fields['cpu family']}, model {fields['model']})"
 
 
 def main() -> None:
