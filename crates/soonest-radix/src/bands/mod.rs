@@ -218,9 +218,11 @@ impl<T> Bands<T> {
         self.len += len;
         self.note_peak(self.len);
         // A queue that is still filling has no pace to choose a width by. Bands that were made now would
-        // each grow, and be split.
+        // each grow, and be split. So the entries join the first bucket, unless that is kept for ties.
         if !self.pace.is_known()
-            && let Some(first) = self.bands.last_mut().and_then(|band| band.buckets.last_mut())
+            && let Some(band) = self.bands.last_mut()
+            && let bucket = band.bucket_of(band.from)
+            && let [first] = &mut band.buckets[bucket..]
             && first.len() + len < BUCKET_MAX
         {
             chain.append(mem::take(first));
