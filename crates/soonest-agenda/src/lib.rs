@@ -23,9 +23,6 @@ mod agenda;
 mod checkpoint;
 mod generator;
 mod handle;
-#[cfg(feature = "std")]
-#[doc(hidden)]
-pub mod instants;
 mod listener;
 mod order;
 mod pages;

@@ -11,7 +11,7 @@ use crate::Handle;
 ///
 /// ```
 /// # type Agenda<T> = soonest_agenda::Agenda<T, soonest_heap::HeapQueue<soonest_agenda::Ticket>>;
-/// use soonest_agenda::{Handle, Listener};
+/// use soonest::agenda::{Handle, Listener};
 ///
 /// struct Cancels(usize);
 ///

@@ -31,7 +31,7 @@ use crate::calendar::Calendar;
 /// Payloads stay where they were put, but for that. It holds up to 2^32 - 1 events.
 ///
 /// ```
-/// use soonest_calendar::CalendarQueue;
+/// use soonest::CalendarQueue;
 ///
 /// let mut queue: CalendarQueue<&str> = CalendarQueue::new();
 /// queue.add(20, "arrival");

@@ -98,7 +98,7 @@ where
 
     fn limits(&self) -> Limits {
         Limits {
-            min_key: key_of(Q::Time::MIN),
+            min_key: key_of(Q::Time::first()),
             max_key: key_of(self.queue.max_time()),
             max_priority: self.queue.max_priority(),
         }

@@ -1,8 +1,9 @@
 //! The types of time that the suite uses, and the limits of a queue.
 
-use std::time::Duration;
+use std::cmp::Reverse;
+use std::time::{Duration, Instant, SystemTime};
 
-use soonest_core::{Priority, Time, TimeError};
+use soonest_core::{Priority, Reversible, Time, TimeError};
 
 /// A time with its type erased: its key, or why it has none.
 pub type KeyOrError = Result<u64, TimeError>;
@@ -14,6 +15,11 @@ pub type KeyOrError = Result<u64, TimeError>;
 pub trait TestTime: Time + 'static {
     /// The earliest time that has a key.
     const MIN: Self;
+
+    /// The same, also for a type that cannot have it as a constant.
+    fn first() -> Self {
+        Self::MIN
+    }
 
     /// A time that has no key for this reason, if the type has one.
     fn keyless(reason: TimeError) -> Option<Self> {
@@ -54,6 +60,46 @@ impl TestTime for Duration {
     }
 }
 
+macro_rules! clock_test_time {
+    ($($(#[$doc:meta])* $clock:ident)*) => {$(
+        $(#[$doc])*
+        impl TestTime for $clock {
+            const MIN: Self = panic!("no constant can hold this time: call `TestTime::first`");
+
+            fn first() -> Self {
+                Self::earliest()
+            }
+
+            fn keyless(reason: TimeError) -> Option<Self> {
+                match reason {
+                    TimeError::NotANumber => None,
+                    TimeError::TooEarly => Self::earliest().checked_sub(Duration::from_micros(1)),
+                    TimeError::TooLate => Self::latest().checked_add(Duration::from_micros(1)),
+                }
+            }
+        }
+    )*};
+}
+
+clock_test_time! {
+    Instant
+    /// The suite needs a time for every key, which Windows does not have: its dates are 100 ns apart.
+    SystemTime
+}
+
+impl<K: TestTime + Reversible> TestTime for Reverse<K> {
+    const MIN: Self = Self(K::MAX);
+
+    fn first() -> Self {
+        Self(K::latest())
+    }
+
+    fn keyless(reason: TimeError) -> Option<Self> {
+        let reasons = [TimeError::NotANumber, TimeError::TooEarly, TimeError::TooLate];
+        reasons.into_iter().filter_map(K::keyless).map(Self).find(|it| it.to_key() == Err(reason))
+    }
+}
+
 /// The times and priorities that a queue can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -86,7 +132,9 @@ impl Limits {
 /// The time that has this key, or lacks one for this reason, if the type has one.
 pub(crate) fn time_of<K: TestTime>(time: KeyOrError) -> Option<K> {
     match time {
-        Ok(key) => (key_of(K::MIN)..=key_of(K::MAX)).contains(&key).then(|| K::from_key(key)),
+        Ok(key) => {
+            (key_of(K::first())..=key_of(K::latest())).contains(&key).then(|| K::from_key(key))
+        }
         Err(reason) => K::keyless(reason),
     }
 }

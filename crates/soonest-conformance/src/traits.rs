@@ -162,7 +162,7 @@ pub fn threads_can_share_it<Q: Plain + Sync>(mut queue: Q) {
 }
 
 fn limits_of<Q: Plain>(queue: &Q) -> Limits {
-    let (min_key, max_key) = (key_of(Q::Time::MIN), key_of(queue.max_time()));
+    let (min_key, max_key) = (key_of(Q::Time::first()), key_of(queue.max_time()));
     Limits { min_key, max_key, max_priority: queue.max_priority() }
 }
 

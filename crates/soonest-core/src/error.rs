@@ -7,7 +7,7 @@ use crate::{Event, Priority, Time, TimeError};
 /// A queue could not hold an event. The queue is unchanged, and here is the event back.
 ///
 /// ```
-/// use soonest_core::{AddError, Event, Refusal};
+/// use soonest::{AddError, Event, Refusal};
 ///
 /// let error = AddError {
 ///     event: Event::new(300, "late"),
@@ -48,7 +48,7 @@ impl<K: Time> From<TimeError> for Refusal<K> {
         match error {
             TimeError::NotANumber => Self::NotANumber,
             TimeError::TooEarly => Self::TimeTooEarly,
-            TimeError::TooLate => Self::TimeTooLate { max: K::MAX },
+            TimeError::TooLate => Self::TimeTooLate { max: K::latest() },
         }
     }
 }

@@ -8,7 +8,7 @@ pub type Priority = u32;
 /// A payload, and when it is due.
 ///
 /// ```
-/// use soonest_core::Event;
+/// use soonest::Event;
 ///
 /// assert_eq!(Event::new(20, "arrival").to_string(), "arrival at 20");
 /// assert_eq!(Event::with_priority(20, 0, "done").to_string(), "done at 20 (priority 0)");

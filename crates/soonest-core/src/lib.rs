@@ -9,6 +9,8 @@
 #![no_std]
 
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
 pub mod backend;
 #[cfg(feature = "serde")]
@@ -25,7 +27,7 @@ pub use error::{AddError, Refusal};
 pub use event::{Event, Priority};
 pub use queue::{EventQueue, PeekMut};
 pub use reserve::TryReserveError;
-pub use time::{Time, TimeError};
+pub use time::{Reversible, Time, TimeError};
 
 /// For `impl_queue_traits!`, whose callers need not depend on serde.
 #[cfg(feature = "serde")]

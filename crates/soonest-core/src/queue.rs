@@ -23,7 +23,7 @@ use crate::{AddError, Drain, DrainDue, Event, Priority, Time, TryReserveError};
 /// # Example
 ///
 /// ```
-/// use soonest_core::EventQueue;
+/// use soonest::EventQueue;
 ///
 /// /// Repeats every event that is due, `period` later, whichever queue holds them.
 /// fn tick<Q: EventQueue<Time = u64>>(queue: &mut Q, now: u64, period: u64) {
@@ -81,10 +81,10 @@ pub trait EventQueue {
         self.len() == 0
     }
 
-    /// The latest time that the queue can hold: [`Time::MAX`], for all of soonest's queues.
+    /// The latest time that the queue can hold: [`Time::latest`], for all of soonest's queues.
     #[inline]
     fn max_time(&self) -> Self::Time {
-        Time::MAX
+        Time::latest()
     }
 
     /// The lowest priority, which is the largest number: [`Priority::MAX`], for all of soonest's queues.

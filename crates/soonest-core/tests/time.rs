@@ -1,5 +1,6 @@
 //! Keys sort as times do, and give the times back.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use soonest_core::backend::is_due;
@@ -46,6 +47,16 @@ fn durations_end_at_the_last_nanosecond() {
     assert_eq!((last + Duration::from_nanos(1)).to_key(), Err(TimeError::TooLate));
 }
 
+#[test]
+fn reversed_keys_ascend_as_the_times_fall() {
+    assert_keys_ascend(&[255, 1, 0_u8].map(Reverse));
+    assert_keys_ascend(&[i32::MAX, 0, -1, i32::MIN].map(Reverse));
+    assert_keys_ascend(&[f32::INFINITY, 0.5, 0.0, -0.5, f32::NEG_INFINITY].map(Reverse));
+    assert_keys_ascend(&[Duration::from_nanos(u64::MAX), Duration::ZERO].map(Reverse));
+    assert_eq!(Reverse(f64::NAN).to_key(), Err(TimeError::NotANumber));
+    assert_eq!(Reverse(Duration::MAX).to_key(), Err(TimeError::TooEarly));
+}
+
 /// Checkpoints store keys and kinds, so neither may ever change.
 #[test]
 fn keys_and_kinds_are_stable() {
@@ -57,6 +68,8 @@ fn keys_and_kinds_are_stable() {
     assert_eq!(stored(1_f32), ("f32", 0xbf80_0000));
     assert_eq!(stored(-1_f64), ("f64", 0x400f_ffff_ffff_ffff));
     assert_eq!(stored(Duration::from_micros(2)), ("Duration", 2000));
+    assert_eq!(stored(Reverse(7_u16)), ("Reverse<u16>", !7));
+    assert_eq!(stored(Reverse(Duration::ZERO)), ("Reverse<Duration>", u64::MAX));
 }
 
 #[test]

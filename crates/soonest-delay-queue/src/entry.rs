@@ -3,11 +3,10 @@
 use std::fmt;
 
 use soonest_agenda::Handle;
-use soonest_agenda::instants::{self, Epoch};
 use tokio::time::Instant;
 
+use crate::deadline::{Deadline, instant};
 use crate::example_setup;
-use crate::queue::instant;
 
 /// Names one entry of one [`DelayQueue`](crate::DelayQueue), through every reset.
 ///
@@ -19,7 +18,7 @@ pub struct Key(pub(crate) Handle);
 pub struct Expired<T> {
     pub(crate) value: T,
     /// Few callers ask for the deadline, so it becomes an instant only when one does.
-    pub(crate) deadline: (Epoch, instants::Key),
+    pub(crate) deadline: Deadline,
     pub(crate) key: Key,
 }
 
@@ -68,7 +67,7 @@ impl<T> Expired<T> {
     /// assert_eq!(queue.remove(&key).deadline(), deadline);
     /// ```
     pub fn deadline(&self) -> Instant {
-        instant(self.deadline.0, self.deadline.1)
+        instant(self.deadline)
     }
 
     /// The key that the entry had.

@@ -31,6 +31,7 @@
 
 #![forbid(unsafe_code)]
 
+mod deadline;
 mod entry;
 mod queue;
 mod waiter;

@@ -6,12 +6,12 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use futures_core::Stream;
-use soonest_agenda::instants::{self, Epoch, Nanos};
 use soonest_agenda::{Agenda, Event, Handle, Ticket};
 use soonest_radix::RadixQueue;
 use tokio::task::coop;
 use tokio::time::Instant;
 
+use crate::deadline::{self, Deadline, instant};
 use crate::waiter::Waiter;
 use crate::{Expired, Key, example_setup};
 
@@ -20,14 +20,13 @@ use crate::{Expired, Key, example_setup};
 /// Take them with [`poll_expired`](Self::poll_expired), or as a [`Stream`]. Only waiting needs a
 /// runtime, which must have its timers enabled. The [crate's page](crate) has an example.
 ///
-/// Any deadline is accepted. One that is over 292 years after the making of the queue never comes,
+/// Any deadline is accepted. One that is over 292 years ahead never comes,
 /// and one that is over 292 years away, either way, is told as if it were 292.
 pub struct DelayQueue<T> {
-    entries: Agenda<T, RadixQueue<Ticket, instants::Key>>,
-    epoch: Epoch,
+    entries: Agenda<T, RadixQueue<Ticket, Deadline>>,
     /// The entries before this were in the queue, and due, when the clock was last read. They are taken
     /// without reading it again. A new entry never counts, since it may go by another runtime's clock.
-    due_before: instants::Key,
+    due_before: Deadline,
     waiter: Waiter,
 }
 
@@ -40,9 +39,7 @@ impl<T> DelayQueue<T> {
     /// assert!(queue.is_empty());
     /// ```
     pub fn new() -> Self {
-        let epoch = Epoch(Instant::now().into_std());
-        let due_before = instants::Key::MIN;
-        Self { entries: Agenda::new(), epoch, due_before, waiter: Waiter::default() }
+        Self { entries: Agenda::new(), due_before: 0, waiter: Waiter::default() }
     }
 
     /// An empty queue with room for `capacity` entries. It panics as [`reserve`](Self::reserve) does.
@@ -67,7 +64,7 @@ impl<T> DelayQueue<T> {
     /// ```
     #[inline]
     pub fn insert(&mut self, value: T, timeout: Duration) -> Key {
-        self.add(value, self.now() + instants::nanos(timeout))
+        self.add(value, deadline::after(timeout))
     }
 
     /// Inserts a value that expires at `when`, which may have passed.
@@ -79,18 +76,18 @@ impl<T> DelayQueue<T> {
     /// ```
     #[inline]
     pub fn insert_at(&mut self, value: T, when: Instant) -> Key {
-        self.add(value, self.epoch.nanos_to(when.into_std()))
+        self.add(value, deadline::at(when))
     }
 
     #[inline]
-    fn add(&mut self, value: T, at: Nanos) -> Key {
-        let handle = self.entries.add(instants::key(at), value);
-        self.note_deadline(instants::key(at));
+    fn add(&mut self, value: T, at: Deadline) -> Key {
+        let handle = self.entries.add(at, value);
+        self.note_deadline(at);
         Key(handle)
     }
 
     #[inline]
-    fn note_deadline(&mut self, deadline: instants::Key) {
+    fn note_deadline(&mut self, deadline: Deadline) {
         self.due_before = self.due_before.min(deadline);
         self.waiter.include(deadline);
     }
@@ -111,7 +108,7 @@ impl<T> DelayQueue<T> {
     #[inline]
     #[track_caller]
     pub fn reset(&mut self, key: &Key, timeout: Duration) {
-        self.reschedule(key, self.now() + instants::nanos(timeout));
+        self.reschedule(key, deadline::after(timeout));
     }
 
     /// Has an entry expire at `when`. It goes last among those of that deadline.
@@ -130,14 +127,14 @@ impl<T> DelayQueue<T> {
     #[inline]
     #[track_caller]
     pub fn reset_at(&mut self, key: &Key, when: Instant) {
-        self.reschedule(key, self.epoch.nanos_to(when.into_std()));
+        self.reschedule(key, deadline::at(when));
     }
 
     #[inline]
     #[track_caller]
-    fn reschedule(&mut self, key: &Key, at: Nanos) {
-        assert!(self.entries.reschedule(key.0, instants::key(at)), "{INVALID_KEY}");
-        self.note_deadline(instants::key(at));
+    fn reschedule(&mut self, key: &Key, at: Deadline) {
+        assert!(self.entries.reschedule(key.0, at), "{INVALID_KEY}");
+        self.note_deadline(at);
     }
 
     /// Takes an entry out, whether or not its deadline has passed.
@@ -215,10 +212,10 @@ impl<T> DelayQueue<T> {
     }
 
     /// Waits until the clock reaches a deadline.
-    fn poll_reached(&mut self, cx: &mut Context<'_>, deadline: instants::Key) -> Poll<()> {
-        let now = instants::key(instants::reading(self.now()));
+    fn poll_reached(&mut self, cx: &mut Context<'_>, deadline: Deadline) -> Poll<()> {
+        let now = deadline::now();
         if now < deadline {
-            ready!(self.waiter.wait_until(cx, deadline, instant(self.epoch, deadline)));
+            ready!(self.waiter.wait_until(cx, deadline, instant(deadline)));
         }
         self.due_before = now.max(deadline) + 1;
         Poll::Ready(())
@@ -251,7 +248,7 @@ impl<T> DelayQueue<T> {
     /// If the entry is not in the queue.
     #[track_caller]
     pub fn deadline(&self, key: &Key) -> Instant {
-        instant(self.epoch, self.entries.get(key.0).expect(INVALID_KEY).time)
+        instant(self.entries.get(key.0).expect(INVALID_KEY).time)
     }
 
     /// Whether an entry is in the queue.
@@ -378,19 +375,9 @@ impl<T> DelayQueue<T> {
     }
 
     #[inline]
-    fn now(&self) -> Nanos {
-        self.epoch.nanos_to(Instant::now().into_std())
+    fn expired(&self, (handle, event): (Handle, Event<T, Deadline>)) -> Expired<T> {
+        Expired { value: event.payload, deadline: event.time, key: Key(handle) }
     }
-
-    #[inline]
-    fn expired(&self, (handle, event): (Handle, Event<T, instants::Key>)) -> Expired<T> {
-        Expired { value: event.payload, deadline: (self.epoch, event.time), key: Key(handle) }
-    }
-}
-
-#[inline]
-pub(crate) fn instant(epoch: Epoch, key: instants::Key) -> Instant {
-    epoch.instant(key.into()).expect("an `Instant` reaches 292 years ahead").into()
 }
 
 const INVALID_KEY: &str = "invalid key: its entry is not in the queue";

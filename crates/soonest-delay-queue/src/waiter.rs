@@ -7,21 +7,27 @@
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
-use soonest_agenda::instants::{Key, NEVER};
 use tokio::time::{Instant, Sleep, sleep_until};
+
+use crate::deadline::{Deadline, NEVER};
 
 #[derive(Default)]
 pub(crate) struct Waiter {
     /// The task that polled last, unless it has since been woken.
     task: Option<Waker>,
     /// The first deadline as that poll left it, or `None` if the queue was empty.
-    first: Option<Key>,
+    first: Option<Deadline>,
     timer: Option<Pin<Box<Sleep>>>,
 }
 
 impl Waiter {
     /// Has the task woken at a deadline, or by an earlier one. It is ready if that has just come.
-    pub(crate) fn wait_until(&mut self, cx: &mut Context<'_>, key: Key, at: Instant) -> Poll<()> {
+    pub(crate) fn wait_until(
+        &mut self,
+        cx: &mut Context<'_>,
+        key: Deadline,
+        at: Instant,
+    ) -> Poll<()> {
         let is_same_task = self.is_task(cx);
         self.watch(cx, Some(key));
         if key == NEVER {
@@ -43,7 +49,7 @@ impl Waiter {
 
     /// Has the task woken by any entry that goes before `first`, and when the queue becomes empty.
     #[inline]
-    pub(crate) fn watch(&mut self, cx: &Context<'_>, first: Option<Key>) {
+    pub(crate) fn watch(&mut self, cx: &Context<'_>, first: Option<Deadline>) {
         if !self.is_task(cx) {
             self.task = Some(cx.waker().clone());
         }
@@ -60,7 +66,7 @@ impl Waiter {
 
     /// Takes note of a new deadline.
     #[inline]
-    pub(crate) fn include(&mut self, key: Key) {
+    pub(crate) fn include(&mut self, key: Deadline) {
         if let Some(task) = self.task.take_if(|_| self.first.is_none_or(|first| key < first)) {
             task.wake();
         }

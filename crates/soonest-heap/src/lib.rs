@@ -30,7 +30,7 @@ use crate::heap::Heap;
 /// An event queue in which each single add and removal takes O(log n) time.
 ///
 /// ```
-/// use soonest_heap::HeapQueue;
+/// use soonest::HeapQueue;
 ///
 /// let mut queue: HeapQueue<&str> = HeapQueue::new();
 /// queue.add(20, "arrival");

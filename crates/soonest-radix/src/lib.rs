@@ -67,7 +67,7 @@ use crate::store::Store;
 /// Memory is kept for later events until [`shrink_to_fit`](EventQueue::shrink_to_fit).
 ///
 /// ```
-/// use soonest_radix::RadixQueue;
+/// use soonest::RadixQueue;
 ///
 /// let mut queue: RadixQueue<&str> = RadixQueue::new();
 /// queue.add(20, "arrival");
@@ -84,13 +84,13 @@ pub struct RadixQueue<T, K = u64> {
 
 impl<T, K> RadixQueue<T, K> {
     /// An empty queue. It allocates nothing. O(1).
-    pub fn new() -> Self {
-        Self::with_kernel(Kernel::best())
+    pub const fn new() -> Self {
+        Self { store: Store::new(None), time: PhantomData }
     }
 
     /// An empty queue that sorts with the given vector code, for testing or measuring it. O(1).
     pub const fn with_kernel(kernel: Kernel) -> Self {
-        Self { store: Store::new(kernel), time: PhantomData }
+        Self { store: Store::new(Some(kernel)), time: PhantomData }
     }
 
     /// Panics if the queue's structure is broken. O(n).

@@ -36,7 +36,7 @@ pub(crate) struct Radix<T> {
 }
 
 impl<T> Radix<T> {
-    pub(crate) const fn new(kernel: Kernel) -> Self {
+    pub(crate) const fn new(kernel: Option<Kernel>) -> Self {
         Self { few: Few::new(), run: Run::new(), bands: Bands::new(), sorter: Sorter::new(kernel) }
     }
 

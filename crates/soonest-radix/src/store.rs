@@ -58,7 +58,7 @@ macro_rules! entries_of {
 impl<T> Store<T> {
     const IS_BOXED: bool = size_of::<T>() > INLINE_MAX;
 
-    pub(crate) const fn new(kernel: Kernel) -> Self {
+    pub(crate) const fn new(kernel: Option<Kernel>) -> Self {
         if Self::IS_BOXED {
             Self { boxed: ManuallyDrop::new((Radix::new(kernel), Vec::new())) }
         } else {

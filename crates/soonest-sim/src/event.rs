@@ -7,7 +7,7 @@ use soonest_core::Priority;
 /// What can happen in a model. An empty `impl` will do.
 ///
 /// ```
-/// use soonest_sim::SimEvent;
+/// use soonest::sim::SimEvent;
 ///
 /// #[derive(Debug)]
 /// enum Job { Completion, Arrival }

@@ -78,7 +78,7 @@ where
     }
 
     /// Handles all events up to and including `bound`, background events too, and leaves the clock
-    /// there. With a bound of infinity this is [`run`](Self::run).
+    /// there. With a bound of infinity or `Duration::MAX`, this is [`run`](Self::run).
     ///
     /// ```
     /// # #[derive(Clone, Debug, PartialEq)] struct Tick;
@@ -214,9 +214,11 @@ where
         is_due: impl Fn(Q::Time) -> bool,
         handler: impl FnMut(&mut Scheduler<E, Q, L>, E) -> Result<(), Failure>,
     ) -> Result<Halt, Failure> {
-        bound.to_key().map_err(|error| refused("run", format_args!("to {bound:?}"), &error))?;
-        self.clock.check_not_past(bound).map_err(|cause| cause.error("run to", "the bound"))?;
         let is_endless = bound.is_never();
+        if !is_endless {
+            bound.to_key().map_err(|error| refused("run", format_args!("to {bound:?}"), &error))?;
+            self.clock.check_not_past(bound).map_err(|cause| cause.error("run to", "the bound"))?;
+        }
         let goes_on = |scheduler: &Scheduler<E, Q, L>| match is_endless {
             true => scheduler.is_alive(),
             false => scheduler.agenda.first_time().is_some_and(&is_due),

@@ -21,7 +21,7 @@ pub trait SimTime: Time {
     /// [`after`](Self::after).
     ///
     /// ```
-    /// use soonest_sim::SimTime;
+    /// use soonest::sim::SimTime;
     ///
     /// assert_eq!(0.0_f64.after_periods(0.01, 100), Some(1.0));
     /// assert_eq!(5_u8.after_periods(10, 26), None);
@@ -43,7 +43,7 @@ pub trait SimTime: Time {
     /// are short decimals to be those decimals, and give the float that is nearest to the exact sum.
     ///
     /// ```
-    /// use soonest_sim::SimTime;
+    /// use soonest::sim::SimTime;
     ///
     /// assert_eq!(0.0_f64.after_periods(0.1, 3), Some(0.30000000000000004));
     /// assert_eq!(0.0_f64.nth_tick(0.1, 3), Some(0.3));
@@ -58,7 +58,7 @@ pub trait SimTime: Time {
     /// By default that is true of [`MAX`](Time::MAX), if adding it to itself changes nothing.
     ///
     /// ```
-    /// use soonest_sim::SimTime;
+    /// use soonest::sim::SimTime;
     ///
     /// assert!(f64::INFINITY.is_never() && !f64::MAX.is_never() && !u64::MAX.is_never());
     /// ```
@@ -105,9 +105,10 @@ impl SimTime for Duration {
         self.checked_add(delay)
     }
 
+    /// No event can be that late, so this matters only to the bound of a run.
     #[inline]
     fn is_never(self) -> bool {
-        false
+        self == Duration::MAX
     }
 }
 

@@ -14,7 +14,7 @@ use crate::list::{Entries, ExclusiveList};
 /// Adding pays for that with a search, which misses the cache often in a large queue.
 ///
 /// ```
-/// use soonest_skiplist::SkiplistQueue;
+/// use soonest::SkiplistQueue;
 ///
 /// let mut queue: SkiplistQueue<&str> = SkiplistQueue::new();
 /// queue.add(30, "departure");
@@ -31,32 +31,43 @@ use crate::list::{Entries, ExclusiveList};
 ///
 /// ```compile_fail,E0277
 /// fn share(_: impl Sync) {}
-/// share(soonest_skiplist::SkiplistQueue::<std::cell::Cell<u8>>::new());
+/// share(soonest::SkiplistQueue::<std::cell::Cell<u8>>::new());
 /// ```
 ///
 /// And it is `Send` only if they are:
 ///
 /// ```compile_fail,E0277
 /// fn send(_: impl Send) {}
-/// send(soonest_skiplist::SkiplistQueue::<std::sync::MutexGuard<u8>>::new());
+/// send(soonest::SkiplistQueue::<std::sync::MutexGuard<u8>>::new());
 /// ```
 ///
 /// To add and remove from several threads, use a [`SharedQueue`](crate::SharedQueue).
 pub struct SkiplistQueue<T, K = u64> {
-    list: ExclusiveList<T>,
+    /// A list allocates its head, so it is made only when it is first needed.
+    list: Option<ExclusiveList<T>>,
     time: PhantomData<fn() -> K>,
 }
 
 impl<T, K> SkiplistQueue<T, K> {
-    /// An empty queue. O(1).
-    pub fn new() -> Self {
-        Self { list: ExclusiveList::new(), time: PhantomData }
+    /// An empty queue. It allocates nothing. O(1).
+    pub const fn new() -> Self {
+        Self { list: None, time: PhantomData }
+    }
+
+    #[inline]
+    fn list(&mut self) -> &mut ExclusiveList<T> {
+        self.list.get_or_insert_with(ExclusiveList::new)
+    }
+
+    #[inline]
+    fn entries(&self) -> Entries<'_, T> {
+        self.list.as_ref().map_or(Entries::NONE, ExclusiveList::iter)
     }
 
     /// Panics if the structure is broken. O(n).
     #[doc(hidden)]
     pub fn check_invariants(&self) {
-        self.list.check_invariants();
+        self.list.iter().for_each(ExclusiveList::check_invariants);
     }
 }
 
@@ -66,25 +77,26 @@ impl<T, K: Time> EventQueue for SkiplistQueue<T, K> {
 
     #[inline]
     fn len(&self) -> usize {
-        self.list.len()
+        self.list.as_ref().map_or(0, ExclusiveList::len)
     }
 
     /// Adds an event, after all others of its time and priority. Expected O(log n).
     #[inline]
     fn try_add(&mut self, event: Event<T, K>) -> Result<(), AddError<T, K>> {
-        self.list.insert(Entry::from_event(event)?);
+        let entry = Entry::from_event(event)?;
+        self.list().insert(entry);
         Ok(())
     }
 
     /// Removes the first event, and keeps its memory for a later one. O(1).
     #[inline]
     fn remove_first(&mut self) -> Option<Event<T, K>> {
-        self.list.remove_first().map(Entry::into_event)
+        self.list.as_mut()?.remove_first().map(Entry::into_event)
     }
 
     #[inline]
     fn peek(&self) -> Option<Event<&T, K>> {
-        self.list.iter().next().map(Entry::into_event)
+        self.entries().next().map(Entry::into_event)
     }
 
     /// The events in the order in which they would be removed. O(1) for each, with no allocation.
@@ -93,21 +105,23 @@ impl<T, K: Time> EventQueue for SkiplistQueue<T, K> {
     }
 
     fn retain(&mut self, mut keep: impl FnMut(Event<&T, K>) -> bool) {
-        self.list.retain(|entry| keep(entry.into_event()));
+        if let Some(list) = &mut self.list {
+            list.retain(|entry| keep(entry.into_event()));
+        }
     }
 
     fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
-        self.list.try_reserve(additional)
+        self.list().try_reserve(additional)
     }
 
     /// Frees the memory kept from removed events. O(1) for each of those.
     fn shrink_to_fit(&mut self) {
-        self.list.free_spares();
+        self.list.iter_mut().for_each(ExclusiveList::free_spares);
     }
 
     /// The bytes that the queue has allocated, not counting what its payloads own. O(1).
     fn allocated_bytes(&self) -> usize {
-        self.list.allocated_bytes()
+        self.list.as_ref().map_or(0, ExclusiveList::allocated_bytes)
     }
 }
 
@@ -121,7 +135,7 @@ impl<T, K> Default for SkiplistQueue<T, K> {
 impl<T: Clone, K> Clone for SkiplistQueue<T, K> {
     fn clone(&self) -> Self {
         let mut clone = Self::new();
-        self.list.iter().for_each(|entry| clone.list.insert(entry.map(T::clone)));
+        self.entries().for_each(|entry| clone.list().insert(entry.map(T::clone)));
         clone
     }
 }
@@ -129,7 +143,7 @@ impl<T: Clone, K> Clone for SkiplistQueue<T, K> {
 impl<T, K: Time> PeekMut for SkiplistQueue<T, K> {
     #[inline]
     fn peek_mut(&mut self) -> Option<Event<&mut T, K>> {
-        self.list.first_mut().map(Entry::into_event)
+        self.list.as_mut()?.first_mut().map(Entry::into_event)
     }
 }
 
@@ -141,7 +155,7 @@ impl<'a, T, K: Time> IntoIterator for &'a SkiplistQueue<T, K> {
     type IntoIter = Iter<'a, T, K>;
 
     fn into_iter(self) -> Iter<'a, T, K> {
-        Events::new(self.len(), self.list.iter())
+        Events::new(self.len(), self.entries())
     }
 }
 

@@ -24,7 +24,7 @@ use crate::list::LockFreeList;
 /// The costs given for its methods are those of a call that no other thread gets in the way of.
 ///
 /// ```
-/// use soonest_skiplist::SharedQueue;
+/// use soonest::SharedQueue;
 ///
 /// let queue: SharedQueue<&str> = SharedQueue::new();
 /// std::thread::scope(|scope| {
@@ -44,12 +44,12 @@ use crate::list::LockFreeList;
 ///
 /// ```compile_fail,E0277
 /// fn send(_: impl Send) {}
-/// send(soonest_skiplist::SharedQueue::<std::sync::MutexGuard<u8>>::new());
+/// send(soonest::SharedQueue::<std::sync::MutexGuard<u8>>::new());
 /// ```
 ///
 /// ```compile_fail,E0277
 /// fn share(_: impl Sync) {}
-/// share(soonest_skiplist::SharedQueue::<std::sync::MutexGuard<u8>>::new());
+/// share(soonest::SharedQueue::<std::sync::MutexGuard<u8>>::new());
 /// ```
 ///
 /// Like a `Mutex`, it is invariant in its payload, or a short borrow could be added and come out as
@@ -132,7 +132,7 @@ impl<T, K> SharedQueue<T, K> {
 }
 
 impl<T, K: Time> SharedQueue<T, K> {
-    /// The latest time that the queue can hold, [`Time::MAX`]. O(1).
+    /// The latest time that the queue can hold, [`Time::latest`]. O(1).
     ///
     /// ```
     /// # use soonest_skiplist::SharedQueue;
@@ -140,7 +140,7 @@ impl<T, K: Time> SharedQueue<T, K> {
     /// assert_eq!(queue.max_time(), u64::MAX);
     /// ```
     pub fn max_time(&self) -> K {
-        K::MAX
+        K::latest()
     }
 
     /// Adds an event at the lowest priority, so after all others of its time. Expected

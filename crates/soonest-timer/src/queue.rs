@@ -30,7 +30,7 @@ use crate::{AlarmId, Clock, Stopped, SystemClock, TimerHandle, Watcher};
 /// It has one owner. Share it by a [`handle`](Self::handle), or by an `Arc` to keep it alive.
 ///
 /// ```compile_fail,E0599
-/// let timers = soonest_timer::TimerQueue::new();
+/// let timers = soonest::timer::TimerQueue::new();
 /// let kept = timers.clone();
 /// ```
 pub struct TimerQueue {
@@ -42,7 +42,7 @@ impl TimerQueue {
     /// An empty queue on the system's clocks.
     ///
     /// ```
-    /// let timers = soonest_timer::TimerQueue::new();
+    /// let timers = soonest::timer::TimerQueue::new();
     /// assert!(timers.is_empty());
     /// ```
     ///

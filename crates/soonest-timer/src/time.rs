@@ -1,11 +1,37 @@
-//! Moments on the two clocks, as nanoseconds from the making of the queue.
+//! Moments on the two clocks, as nanoseconds from an epoch.
 
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
-use soonest_agenda::instants::{self, Epoch};
-pub(crate) use soonest_agenda::instants::{Key, NEVER, Nanos, duration, nanos};
+use soonest_agenda::{Time, TimeError};
 
 use crate::{Clock, Due, When};
+
+/// Nanoseconds from an epoch, wide enough for any interval. An instant's epoch is that of its
+/// [key](Time), and a date's is the making of the queue.
+pub(crate) type Nanos = i128;
+
+/// [`Nanos`] as an agenda holds them, which reaches 292 years either way.
+pub(crate) type Key = i64;
+
+/// Stands for all that is further ahead. No reading of a clock reaches it, so nothing fires early.
+pub(crate) const NEVER: Key = Key::MAX;
+
+#[inline]
+pub(crate) fn nanos(duration: Duration) -> Nanos {
+    duration.as_nanos() as Nanos
+}
+
+/// The length of a span, whichever its sign.
+#[inline]
+pub(crate) fn duration(span: Nanos) -> Duration {
+    Duration::from_nanos(span.unsigned_abs().try_into().unwrap_or(u64::MAX))
+}
+
+#[inline]
+fn nanos_to(instant: Instant) -> Nanos {
+    let nearest = |error| if error == TimeError::TooEarly { Key::MIN } else { NEVER };
+    instant.to_key().map_or_else(nearest, Key::from_key).into()
+}
 
 /// Which of the two clocks. If both have an alarm that is equally due, the monotonic one goes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +50,7 @@ pub(crate) struct Deadline {
 impl Deadline {
     #[inline]
     pub(crate) fn key(self) -> Key {
-        instants::key(self.at)
+        self.at.try_into().unwrap_or(if self.at < 0 { Key::MIN } else { NEVER })
     }
 
     pub(crate) fn is_never(self) -> bool {
@@ -61,20 +87,20 @@ impl Reading {
 /// A clock, and where it stood when the queue was made.
 pub(crate) struct Origin {
     pub(crate) clock: Box<dyn Clock>,
-    epoch: Epoch,
     date: SystemTime,
 }
 
 impl Origin {
     pub(crate) fn new(clock: Box<dyn Clock>) -> Self {
-        Self { epoch: Epoch(clock.now()), date: clock.date(), clock }
+        Self { date: clock.date(), clock }
     }
 
     /// What the clocks show now.
     pub(crate) fn read(&self) -> Reading {
+        let most = Nanos::from(NEVER - 1);
         Reading {
-            monotonic: instants::reading(self.epoch.nanos_to(self.clock.now())),
-            wall: instants::reading(self.nanos_to_date(self.clock.date())),
+            monotonic: nanos_to(self.clock.now()).min(most),
+            wall: self.nanos_to_date(self.clock.date()).min(most),
         }
     }
 
@@ -83,9 +109,9 @@ impl Origin {
     pub(crate) fn deadline(&self, when: When) -> Deadline {
         let (clock, at) = match when {
             When::After(interval) => {
-                (ClockKind::Monotonic, self.epoch.nanos_to(self.clock.now()) + nanos(interval))
+                (ClockKind::Monotonic, nanos_to(self.clock.now()) + nanos(interval))
             }
-            When::At(instant) => (ClockKind::Monotonic, self.epoch.nanos_to(instant)),
+            When::At(instant) => (ClockKind::Monotonic, nanos_to(instant)),
             When::AtWall(date) => (ClockKind::Wall, self.nanos_to_date(date)),
         };
         Deadline { clock, at }
@@ -96,7 +122,9 @@ impl Origin {
         let span = duration(deadline.at);
         let due = match (deadline.clock, deadline.at < 0) {
             _ if deadline.is_never() => None,
-            (ClockKind::Monotonic, _) => self.epoch.instant(deadline.at).map(Due::At),
+            (ClockKind::Monotonic, _) => {
+                deadline.key().to_key().ok().map(Instant::from_key).map(Due::At)
+            }
             (ClockKind::Wall, true) => self.date.checked_sub(span).map(Due::AtWall),
             (ClockKind::Wall, false) => self.date.checked_add(span).map(Due::AtWall),
         };

@@ -38,7 +38,7 @@ pub enum Due {
     At(Instant),
     /// When the wall clock shows this date.
     AtWall(SystemTime),
-    /// It is over 292 years from the making of the queue, and stays pending for ever.
+    /// It is over 292 years ahead, and stays pending for ever.
     Never,
 }
 

@@ -11,7 +11,7 @@ use soonest_core::{Priority, Time};
 /// that an [`EventQueue`](soonest_core::EventQueue) returns, and each cancel one that it holds.
 ///
 /// ```
-/// use soonest_trace::Trace;
+/// use soonest::trace::Trace;
 ///
 /// let text = "op,time,id\nadd,20,first\nadd,20,second\nremove,20,second\n";
 /// let trace = Trace::read("example", text.as_bytes())?;

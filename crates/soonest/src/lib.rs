@@ -38,8 +38,8 @@
 //! # Without `std`
 //!
 //! Turn off the default feature `std`, and the crate needs only `alloc`. Vector code is then chosen
-//! at compile time. `checkpoint-files`, `skiplist`, `shared`, `timer`, `tokio` and `trace` turn
-//! `std` on again.
+//! at compile time, and `Instant` and `SystemTime` are not times.
+//! `checkpoint-files`, `skiplist`, `shared`, `timer`, `tokio` and `trace` turn `std` on again.
 //!
 //! The target must be able to load and store an `AtomicUsize`. MSP430, the PlayStation 1, and
 //! bare-metal ARMv4T and ARMv5TE cannot.
@@ -67,12 +67,14 @@ mod queue;
 #[cfg(feature = "sim")]
 pub mod sim;
 
-pub use soonest_agenda::{self as agenda, Handle};
+#[doc(inline)]
+pub use soonest_agenda as agenda;
+pub use soonest_agenda::Handle;
 #[cfg(feature = "calendar")]
 pub use soonest_calendar::CalendarQueue;
 pub use soonest_core::{
-    AddError, Drain, DrainDue, Event, EventQueue, IntoIter, PeekMut, Priority, Refusal, Time,
-    TimeError, TryReserveError,
+    AddError, Drain, DrainDue, Event, EventQueue, IntoIter, PeekMut, Priority, Refusal, Reversible,
+    Time, TimeError, TryReserveError,
 };
 #[cfg(feature = "tokio")]
 #[doc(inline)]
@@ -97,7 +99,16 @@ pub use crate::iter::Iter;
 pub use crate::queue::{BACKEND, Queue};
 
 /// An event queue whose events can be cancelled and rescheduled: an [`agenda::Agenda`] over
-/// [`Queue`]. The methods are documented there.
+/// [`Queue`], where all of its methods are documented.
+///
+/// | To | Call |
+/// |---|---|
+/// | add an event, and get its [`Handle`] | [`add`](agenda::Agenda::add), [`add_with_priority`](agenda::Agenda::add_with_priority), [`try_add`](agenda::Agenda::try_add) |
+/// | cancel or move it | [`cancel`](agenda::Agenda::cancel), [`reschedule`](agenda::Agenda::reschedule) |
+/// | look it up | [`contains`](agenda::Agenda::contains), [`get`](agenda::Agenda::get), [`get_mut`](agenda::Agenda::get_mut) |
+/// | take the first | [`remove_first`](agenda::Agenda::remove_first), [`remove_due`](agenda::Agenda::remove_due) |
+/// | look ahead | [`peek`](agenda::Agenda::peek), [`first_time`](agenda::Agenda::first_time), [`iter_in_order`](agenda::Agenda::iter_in_order) |
+/// | cancel many | [`retain`](agenda::Agenda::retain), [`remove_where`](agenda::Agenda::remove_where), [`clear`](agenda::Agenda::clear) |
 ///
 /// ```
 /// let mut agenda = soonest::Agenda::<&str>::new();

@@ -52,8 +52,16 @@ pub const BACKEND: &str = CHOSEN.name();
 pub struct Queue<T, K = u64>(Chosen<T, K>);
 
 impl<T, K> Queue<T, K> {
-    /// An empty queue. O(1).
-    pub fn new() -> Self {
+    /// An empty queue. It allocates nothing. O(1).
+    ///
+    /// ```
+    /// use std::sync::Mutex;
+    ///
+    /// static JOBS: Mutex<soonest::Queue<&str>> = Mutex::new(soonest::Queue::new());
+    ///
+    /// JOBS.lock().unwrap().add(20, "backup");
+    /// ```
+    pub const fn new() -> Self {
         Self(Chosen::new())
     }
 }

@@ -34,8 +34,25 @@ pub use soonest_sim::{
 use crate::Queue;
 use crate::agenda::Ticket;
 
-/// A clock and an agenda of events of type `E`: a [`SimulatorOn`] the default [`Queue`].
+/// A clock and an agenda of events of type `E`: a [`SimulatorOn`] the default [`Queue`], where
+/// all of its methods are documented. It has those of a [`Scheduler`] too.
+///
+/// | To | Call |
+/// |---|---|
+/// | make one | [`new`](SimulatorOn::new) |
+/// | run it | [`run`](SimulatorOn::run), [`run_until`](SimulatorOn::run_until), [`run_before`](SimulatorOn::run_before), [`step`](SimulatorOn::step) |
+/// | do so with errors of your own | [`try_run`](SimulatorOn::try_run), and the like |
+/// | watch it | [`observe`](SimulatorOn::observe), [`with_listener`](SimulatorOn::with_listener) |
 pub type Simulator<E, K = u64, O = (), L = ()> = SimulatorOn<E, Queue<Ticket, K>, O, L>;
 
-/// What a handler gets to plan with: a [`SchedulerOn`] the default [`Queue`].
+/// What a handler gets to plan with: a [`SchedulerOn`] the default [`Queue`], where all of its methods
+/// are documented.
+///
+/// | To | Call |
+/// |---|---|
+/// | read the clock | [`now`](SchedulerOn::now) |
+/// | plan an event | [`schedule_at`](SchedulerOn::schedule_at), [`schedule_in`](SchedulerOn::schedule_in), [`schedule_every`](SchedulerOn::schedule_every) |
+/// | cancel or move it | [`cancel`](SchedulerOn::cancel), [`reschedule_at`](SchedulerOn::reschedule_at), [`reschedule_in`](SchedulerOn::reschedule_in) |
+/// | see what is planned | [`agenda`](SchedulerOn::agenda) |
+/// | end the run | [`stop`](SchedulerOn::stop) |
 pub type Scheduler<E, K = u64, L = ()> = SchedulerOn<E, Queue<Ticket, K>, L>;

@@ -40,10 +40,7 @@ use crate::{Listener, Ticket};
 /// # Example
 ///
 /// ```
-/// use soonest_agenda::{Agenda, Ticket};
-/// use soonest_heap::HeapQueue;
-///
-/// let mut agenda = Agenda::<&str, HeapQueue<Ticket>>::new();
+/// let mut agenda = soonest::Agenda::<&str>::new();
 /// let timeout = agenda.add(30, "timeout");
 /// let reply = agenda.add(40, "reply");
 ///

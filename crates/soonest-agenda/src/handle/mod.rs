@@ -65,7 +65,7 @@ impl Handle {
     /// could have it. A number that was made up is harmless: at worst it finds some event.
     ///
     /// ```
-    /// assert_eq!(soonest_agenda::Handle::from_bits(0), None);
+    /// assert_eq!(soonest::agenda::Handle::from_bits(0), None);
     /// ```
     #[inline]
     pub const fn from_bits(bits: u128) -> Option<Self> {

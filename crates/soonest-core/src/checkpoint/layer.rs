@@ -50,7 +50,7 @@ pub fn verify<T, K: Time>(
 
 /// The time that a stored key stands for, or an error if no time has that key.
 pub fn time_from_key<K: Time>(key: u64) -> Result<K, CheckpointError> {
-    let in_range = K::MAX.to_key().is_ok_and(|max| key <= max);
+    let in_range = K::latest().to_key().is_ok_and(|max| key <= max);
     let time = in_range.then(|| K::from_key(key)).filter(|time| time.to_key() == Ok(key));
     time.ok_or(CheckpointError::Damaged("a key stands for no time"))
 }

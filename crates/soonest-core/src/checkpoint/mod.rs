@@ -40,18 +40,18 @@ type Row<T> = (u64, Priority, T);
 /// A checkpoint that has been read, but not yet verified.
 ///
 /// ```
-/// use soonest_core::checkpoint::{Checkpoint, CheckpointError};
-/// use soonest_heap::{EventQueue, HeapQueue};
+/// use soonest::checkpoint::{Checkpoint, CheckpointError};
+/// use soonest::Queue;
 ///
-/// let mut queue: HeapQueue<u8, f64> = HeapQueue::new();
+/// let mut queue: Queue<u8, f64> = Queue::new();
 /// queue.add(0.5, 7);
 /// let bytes = postcard::to_allocvec(&queue)?;
 ///
 /// let checkpoint: Checkpoint<u8> = postcard::from_bytes(&bytes)?;
-/// let wrong = checkpoint.clone().restore(HeapQueue::<u8, u64>::new());
+/// let wrong = checkpoint.clone().restore(Queue::<u8, u64>::new());
 /// assert!(matches!(wrong, Err(CheckpointError::OtherTime { .. })));
 ///
-/// let restored = checkpoint.restore(HeapQueue::<u8, f64>::new())?;
+/// let restored = checkpoint.restore(Queue::<u8, f64>::new())?;
 /// assert_eq!(restored.first_time(), Some(0.5));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

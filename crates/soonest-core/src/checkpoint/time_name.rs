@@ -9,7 +9,8 @@ use crate::time::without_module;
 /// The type's full path, unless it is one of Rust's own or [`Time::kind`] gives it another name.
 pub(super) fn of<K: Time>() -> &'static str {
     let path = type_name::<K>();
-    if is_renamed::<K>() || path.starts_with("core::") { K::kind() } else { path }
+    let is_rusts_own = path.starts_with("core::") || path.starts_with("std::");
+    if is_renamed::<K>() || is_rusts_own { K::kind() } else { path }
 }
 
 /// Checks that the name in a checkpoint of this version stands for `K`.
@@ -20,7 +21,11 @@ pub(super) fn check<K: Time>(saved: &str, version: u32) -> Result<(), Checkpoint
         || version == 1 && saved == without_module(wanted)
         // A type may give its former name without the module.
         || is_renamed::<K>() && without_module(saved) == wanted;
-    if same { Ok(()) } else { Err(CheckpointError::OtherTime { saved: saved.into(), wanted }) }
+    if same && K::IS_PORTABLE {
+        Ok(())
+    } else {
+        Err(CheckpointError::OtherTime { saved: saved.into(), wanted })
+    }
 }
 
 fn is_renamed<K: Time>() -> bool {

@@ -27,6 +27,12 @@ where
     S: Serializer,
 {
     let time = time_name::of::<K>();
+    if !K::IS_PORTABLE {
+        return Err(serde::ser::Error::custom(format_args!(
+            "times of the type {time} mean nothing in another process, so they cannot be saved; \
+             use SystemTime, or a Duration since the start"
+        )));
+    }
     let mut fields = serializer.serialize_struct("Checkpoint", 5)?;
     fields.serialize_field("version", &VERSION)?;
     fields.serialize_field("time", time)?;

@@ -20,17 +20,18 @@ use crate::run::Run;
 use crate::tuning::{FINISH_MOVES, PAIRWISE_MAX};
 
 pub(crate) struct Sorter {
-    kernel: Kernel,
+    /// Without one, each sort takes the best. Asking the processor for that cannot be done in a constant.
+    kernel: Option<Kernel>,
     /// Room for a counting sort, which holds nothing between two.
     scratch: Vec<u16>,
 }
 
 impl Sorter {
-    pub(crate) const fn new(kernel: Kernel) -> Self {
+    pub(crate) const fn new(kernel: Option<Kernel>) -> Self {
         Self { kernel, scratch: Vec::new() }
     }
 
-    pub(crate) fn kernel(&self) -> Kernel {
+    pub(crate) fn kernel(&self) -> Option<Kernel> {
         self.kernel
     }
 
@@ -71,7 +72,7 @@ impl Sorter {
         });
         assert!(len <= LANES);
         ranks.len = len;
-        let places = self.kernel.places(&ranks);
+        let places = self.kernel.unwrap_or_else(Kernel::best).places(&ranks);
         let (before, mut index) = (&places.before, 0);
         let next_place = move |_: &Entry<T>| {
             index += 1;

@@ -1,5 +1,7 @@
 //! What ends a run, and what does not keep one alive.
 
+use std::time::Duration;
+
 use soonest_sim::{Error, Halt, Result, Reusable};
 
 use crate::{Named, Scheduler, Simulator, last, rest, times_until, with};
@@ -110,4 +112,13 @@ fn a_handler_can_cancel_by_predicate_and_clear() {
         Ok(())
     });
     assert_eq!((halt, sim.now()), (Ok(Halt::Empty), 3));
+}
+
+#[test]
+fn a_run_to_the_longest_duration_is_a_plain_run() {
+    let second = Duration::from_secs(1);
+    let mut sim = with(&[(second, last("work")), (2 * second, last("report"))]);
+    assert_eq!(times_until(&mut sim, Duration::MAX), [second]);
+    assert_eq!(sim.run_before(Duration::MAX, |_, _| Ok(())), Ok(Halt::Empty));
+    assert_eq!((sim.now(), sim.agenda().len()), (second, 1));
 }

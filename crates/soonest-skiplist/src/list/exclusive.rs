@@ -196,6 +196,10 @@ pub struct Entries<'a, T> {
     list: PhantomData<&'a T>,
 }
 
+impl<T> Entries<'_, T> {
+    pub(crate) const NONE: Self = Self { next: None, list: PhantomData };
+}
+
 // SAFETY: it only reads the list that it borrows, and lends `&T`.
 unsafe impl<T: Sync> Send for Entries<'_, T> {}
 // SAFETY: as above.

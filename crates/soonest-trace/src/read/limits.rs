@@ -3,7 +3,7 @@
 /// How much the reader takes before it refuses a file.
 ///
 /// ```
-/// use soonest_trace::{Limits, Trace};
+/// use soonest::trace::{Limits, Trace};
 ///
 /// let mut limits = Limits::default();
 /// limits.lines = 2;

@@ -17,12 +17,11 @@ use super::log::Sink;
 /// It dereferences to an agenda whose listener is a [`Recording`], and so has all its methods.
 ///
 /// ```
-/// use soonest_agenda::{Agenda, Ticket};
-/// use soonest_heap::HeapQueue;
-/// use soonest_trace::AgendaRecorder;
+/// use soonest::Agenda;
+/// use soonest::trace::AgendaRecorder;
 ///
 /// let mut file = Vec::new();
-/// let mut agenda = AgendaRecorder::new(Agenda::<_, HeapQueue<Ticket>>::new(), &mut file);
+/// let mut agenda = AgendaRecorder::new(Agenda::<&str>::new(), &mut file);
 /// let timeout = agenda.add(30, "timeout");
 /// agenda.reschedule(timeout, 45);
 /// agenda.finish()?;
@@ -34,7 +33,7 @@ use super::log::Sink;
 ///
 /// ```compile_fail,E0599
 /// # let agenda = soonest_agenda::Agenda::<u8, soonest_heap::HeapQueue<_>>::new();
-/// let copy = soonest_trace::AgendaRecorder::new(agenda, Vec::new()).clone();
+/// let copy = soonest::trace::AgendaRecorder::new(agenda, Vec::new()).clone();
 /// ```
 pub struct AgendaRecorder<T, Q, W: Write = File>(Agenda<T, Q, Recording<W>>);
 

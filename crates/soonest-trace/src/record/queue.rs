@@ -25,12 +25,11 @@ use super::log::{Log, Sink, key};
 /// the error. Dropping the recorder finishes the trace too, and prints any error to standard error.
 ///
 /// ```
-/// use soonest_core::EventQueue;
-/// use soonest_heap::HeapQueue;
-/// use soonest_trace::Recorder;
+/// use soonest::trace::Recorder;
+/// use soonest::{EventQueue, Queue};
 ///
 /// let mut file = Vec::new();
-/// let mut queue = Recorder::new(HeapQueue::new(), &mut file);
+/// let mut queue = Recorder::new(Queue::new(), &mut file);
 /// queue.add(20, "arrival");
 /// queue.add_with_priority(20, 0, "completion");
 /// queue.remove_first();

@@ -17,12 +17,11 @@ use super::log::{Log, Sink};
 /// [`Recorder`](crate::Recorder) keeps them.
 ///
 /// ```
-/// use soonest_agenda::Agenda;
-/// use soonest_heap::HeapQueue;
-/// use soonest_trace::Recording;
+/// use soonest::Agenda;
+/// use soonest::trace::Recording;
 ///
 /// let mut file = Vec::new();
-/// let mut agenda = Agenda::with_queue(HeapQueue::new()).with_listener(Recording::new(&mut file));
+/// let mut agenda = Agenda::<&str>::new().with_listener(Recording::new(&mut file));
 /// let timeout = agenda.add(30, "timeout");
 /// agenda.cancel(timeout);
 ///

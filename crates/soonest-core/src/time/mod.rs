@@ -1,7 +1,13 @@
 //! The types that can say when an event is due, and the keys by which queues order them.
 
+#[cfg(feature = "std")]
+mod clocks;
+mod reverse;
+
 use core::fmt::{self, Debug};
 use core::time::Duration;
+
+pub use self::reverse::Reversible;
 
 /// A type that can say when an event is due.
 ///
@@ -13,12 +19,15 @@ use core::time::Duration;
 /// | integers of up to 64 bits | all |
 /// | `f32`, `f64` | all but NaN; `-0.0` is the same time as `0.0`, and comes back as `0.0` |
 /// | [`Duration`] | up to `u64::MAX` nanoseconds, about 584 years |
+/// | `Instant`, with `std` | 292 years either side of the first use in a process |
+/// | `SystemTime`, with `std` | from 1677 to 2262 |
+/// | [`Reverse`](core::cmp::Reverse) of [any of those](Reversible) | the same, with the greatest first |
 ///
 /// An implementation whose keys do not sort as its times do gets its events in the order of the
 /// keys. It cannot cause undefined behaviour.
 ///
 /// ```
-/// use soonest_core::{Time, TimeError};
+/// use soonest::{Time, TimeError};
 ///
 /// #[derive(Clone, Copy, Debug, PartialEq)]
 /// struct Picoseconds(u64);
@@ -37,9 +46,29 @@ use core::time::Duration;
 ///
 /// assert_eq!(Picoseconds::kind(), "Picoseconds");
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the time of an event",
+    label = "not a `Time`",
+    note = "a time is an integer of up to 64 bits, a float, a `Duration`, an `Instant`, a `SystemTime` or the `Reverse` of one; those of the clocks need the feature `std`",
+    note = "for a tuple, give its second field to `add_with_priority`; ties come out in the order of adding, so they need no counter",
+    note = "for a wrapped float, such as `OrderedFloat`, use the plain `f64`",
+    note = "for a type of your own, implement `Time`, which maps it to a `u64` in order"
+)]
 pub trait Time: Copy + Debug {
     /// The latest time that has a key.
     const MAX: Self;
+
+    /// Whether a key means the same in every process. If not, no checkpoint is made of such times.
+    ///
+    /// A type that takes its keys from an `Instant` must set this to false.
+    const IS_PORTABLE: bool = true;
+
+    /// The same as [`MAX`](Self::MAX), also for the clocks' types, which cannot have it as a constant.
+    /// Generic code should call this.
+    #[inline]
+    fn latest() -> Self {
+        Self::MAX
+    }
 
     /// The key of this time. Earlier times have smaller keys, and equal times equal keys.
     ///
@@ -78,7 +107,7 @@ pub enum TimeError {
     NotANumber,
     /// It is before the earliest time that has a key.
     TooEarly,
-    /// It is after [`Time::MAX`].
+    /// It is after [`Time::latest`].
     TooLate,
 }
 
