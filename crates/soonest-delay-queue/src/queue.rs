@@ -24,6 +24,8 @@ use crate::{Expired, Key, example_setup};
 /// and one that is over 292 years away, either way, is told as if it were 292.
 pub struct DelayQueue<T> {
     entries: Agenda<T, RadixQueue<Ticket, Deadline>>,
+    /// When the queue was made.
+    made: Deadline,
     /// The entries before this were in the queue, and due, when the clock was last read. They are taken
     /// without reading it again. A new entry never counts, since it may go by another runtime's clock.
     due_before: Deadline,
@@ -39,7 +41,12 @@ impl<T> DelayQueue<T> {
     /// assert!(queue.is_empty());
     /// ```
     pub fn new() -> Self {
-        Self { entries: Agenda::new(), due_before: 0, waiter: Waiter::default() }
+        Self {
+            entries: Agenda::new(),
+            made: deadline::now(),
+            due_before: 0,
+            waiter: Waiter::default(),
+        }
     }
 
     /// An empty queue with room for `capacity` entries. It panics as [`reserve`](Self::reserve) does.
@@ -201,7 +208,7 @@ impl<T> DelayQueue<T> {
         if first >= self.due_before {
             ready!(self.poll_reached(cx, first));
         }
-        if first > 0 {
+        if first > self.made {
             ready!(coop::poll_proceed(cx)).made_progress();
         }
         let entry = self.entries.remove_first_entry();

@@ -107,7 +107,11 @@ impl<T> Few<T> {
     /// Adds an entry to fewer than [`SEATS`].
     #[inline]
     pub(crate) fn push(&mut self, entry: Entry<T>) {
-        if self.is_out_of_tags() {
+        if self.is_out_of_tags() && self.len == 0 {
+            // A queue that keeps running empty may have needed its seats only long ago.
+            self.clear();
+            self.grow_to(seats_for(1));
+        } else if self.is_out_of_tags() {
             self.retag();
         }
         if self.len == self.seats.len() {
@@ -177,9 +181,12 @@ impl<T> Few<T> {
     }
 
     pub(crate) fn iter_in_order(&self) -> impl Iterator<Item = Entry<&T>> {
-        let mut leaves = self.tournament.leaves().to_vec();
-        leaves.sort_unstable_by_key(|&[low, key]| u128::from(key) << 64 | u128::from(low));
-        leaves.into_iter().take(self.len).filter_map(|leaf| self.seats[seat_of(leaf)].entry(leaf))
+        let mut rest = self.tournament.clone();
+        (0..self.len).filter_map(move |_| {
+            let winner = rest.winner();
+            rest.vacate(seat_of(winner));
+            self.seats[seat_of(winner)].entry(winner)
+        })
     }
 
     /// The queue is whole whenever `keep` or a payload's `Drop` runs, so they may panic.

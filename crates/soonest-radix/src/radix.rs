@@ -27,11 +27,14 @@ use crate::run::{Inserted, Run};
 use crate::sort::{Kernel, Sorter};
 use crate::tuning::{AIM_MIN, RUN_MAX, SEATS, SMALL};
 
+/// All that a small queue reads lies together, for programs that have too many to keep in the cache:
+/// the end of `bands`, all of `few`, and the start of `run`.
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct Radix<T> {
+    pub(crate) bands: Bands<T>,
     pub(crate) few: Few<T>,
     pub(crate) run: Run<T>,
-    pub(crate) bands: Bands<T>,
     sorter: Sorter,
 }
 

@@ -26,11 +26,12 @@ use crate::tuning::{INSERT_COST, PARK_MOVES};
 /// An add that belongs among this many first entries finds its place without a branch.
 const WINDOW: usize = 3;
 
+#[repr(C)]
 pub(crate) struct Run<T> {
-    /// It is only an allocation, and its length stays zero.
-    buffer: Vec<MaybeUninit<Entry<T>>>,
     head: NonNull<Entry<T>>,
     tail: NonNull<Entry<T>>,
+    /// It is only an allocation, and its length stays zero.
+    buffer: Vec<MaybeUninit<Entry<T>>>,
     parked: Vec<Entry<T>>,
     /// The rank of the first parked entry, or `Rank::MAX`.
     parked_from: Rank,

@@ -34,17 +34,18 @@ use crate::tuning::{
 };
 
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct Bands<T> {
+    pub(crate) pace: Pace,
+    pub(crate) pool: Pool<T>,
+    /// The most entries that there have been, or that room was reserved for.
+    peak: usize,
     /// The latest first, so that the one in use is at the end.
     bands: Vec<Band<T>>,
+    len: usize,
     limit: Rank,
     /// From this rank on, an entry is for the latest band, and its key tells its bucket.
     direct_from: Rank,
-    len: usize,
-    /// The most entries that there have been, or that room was reserved for.
-    peak: usize,
-    pub(crate) pool: Pool<T>,
-    pub(crate) pace: Pace,
 }
 
 /// A bucket: the index of its band, and its index in that.
