@@ -144,7 +144,7 @@ impl<'a, T, K: Time> IntoIterator for &'a CalendarQueue<T, K> {
     }
 }
 
-soonest_core::impl_queue_api!(soonest_calendar::CalendarQueue);
+soonest_core::impl_queue_api!(<T, K> soonest::CalendarQueue);
 
 #[cfg(test)]
 soonest_conformance::shrunk_suite!(CalendarQueue);

@@ -143,7 +143,7 @@ impl<'a, T, K: Time> IntoIterator for &'a HeapQueue<T, K> {
     }
 }
 
-soonest_core::impl_queue_api!(soonest_heap::HeapQueue);
+soonest_core::impl_queue_api!(<T, K> soonest::HeapQueue);
 
 #[cfg(test)]
 soonest_conformance::shrunk_suite!(HeapQueue);

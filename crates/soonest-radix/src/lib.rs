@@ -203,7 +203,7 @@ impl<'a, T, K: Time> IntoIterator for &'a RadixQueue<T, K> {
     }
 }
 
-soonest_core::impl_queue_api!(soonest_radix::RadixQueue);
+soonest_core::impl_queue_api!(<T, K> soonest::RadixQueue);
 
 #[cfg(test)]
 soonest_conformance::shrunk_suite!(RadixQueue);

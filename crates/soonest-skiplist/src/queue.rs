@@ -159,4 +159,4 @@ impl<'a, T, K: Time> IntoIterator for &'a SkiplistQueue<T, K> {
     }
 }
 
-soonest_core::impl_queue_api!(soonest_skiplist::SkiplistQueue);
+soonest_core::impl_queue_api!(<T, K> soonest::SkiplistQueue);

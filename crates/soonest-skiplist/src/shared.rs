@@ -131,7 +131,8 @@ impl<T, K> SharedQueue<T, K> {
     }
 }
 
-impl<T, K: Time> SharedQueue<T, K> {
+// With the bound on each method, the compiler explains a type that is not a `Time`.
+impl<T, K> SharedQueue<T, K> {
     /// The latest time that the queue can hold, [`Time::latest`]. O(1).
     ///
     /// ```
@@ -139,7 +140,10 @@ impl<T, K: Time> SharedQueue<T, K> {
     /// let queue = SharedQueue::<&str>::new();
     /// assert_eq!(queue.max_time(), u64::MAX);
     /// ```
-    pub fn max_time(&self) -> K {
+    pub fn max_time(&self) -> K
+    where
+        K: Time,
+    {
         K::latest()
     }
 
@@ -159,7 +163,10 @@ impl<T, K: Time> SharedQueue<T, K> {
     /// If the queue cannot hold the time. [`try_add`](Self::try_add) returns an error instead.
     #[doc(alias = "push")]
     #[track_caller]
-    pub fn add(&self, time: K, payload: T) {
+    pub fn add(&self, time: K, payload: T)
+    where
+        K: Time,
+    {
         self.add_with_priority(time, Priority::MAX, payload);
     }
 
@@ -177,7 +184,10 @@ impl<T, K: Time> SharedQueue<T, K> {
     ///
     /// If the queue cannot hold the time. [`try_add`](Self::try_add) returns an error instead.
     #[track_caller]
-    pub fn add_with_priority(&self, time: K, priority: Priority, payload: T) {
+    pub fn add_with_priority(&self, time: K, priority: Priority, payload: T)
+    where
+        K: Time,
+    {
         if let Err(error) = self.try_add(Event { time, priority, payload }) {
             error.panic();
         }
@@ -197,7 +207,10 @@ impl<T, K: Time> SharedQueue<T, K> {
     ///
     /// If the queue cannot hold its time. The queue is unchanged, and the error gives the event
     /// back.
-    pub fn try_add(&self, event: Event<T, K>) -> Result<(), AddError<T, K>> {
+    pub fn try_add(&self, event: Event<T, K>) -> Result<(), AddError<T, K>>
+    where
+        K: Time,
+    {
         self.list.insert(Entry::from_event(event)?);
         Ok(())
     }
@@ -212,7 +225,10 @@ impl<T, K: Time> SharedQueue<T, K> {
     /// assert_eq!(queue.remove_first(), None);
     /// ```
     #[doc(alias = "pop")]
-    pub fn remove_first(&self) -> Option<Event<T, K>> {
+    pub fn remove_first(&self) -> Option<Event<T, K>>
+    where
+        K: Time,
+    {
         self.list.remove_first_up_to(u64::MAX).map(Entry::into_event)
     }
 
@@ -229,7 +245,10 @@ impl<T, K: Time> SharedQueue<T, K> {
     /// assert_eq!(queue.remove_due(19), None);
     /// assert_eq!(queue.remove_due(20).unwrap().payload, "reply");
     /// ```
-    pub fn remove_due(&self, now: K) -> Option<Event<T, K>> {
+    pub fn remove_due(&self, now: K) -> Option<Event<T, K>>
+    where
+        K: Time,
+    {
         self.list.remove_first_up_to(last_due_key(now)?).map(Entry::into_event)
     }
 
@@ -242,7 +261,10 @@ impl<T, K: Time> SharedQueue<T, K> {
     /// queue.add(20, "reply");
     /// assert_eq!(queue.first_time(), Some(20));
     /// ```
-    pub fn first_time(&self) -> Option<K> {
+    pub fn first_time(&self) -> Option<K>
+    where
+        K: Time,
+    {
         self.list.first_key().map(K::from_key)
     }
 }

@@ -79,7 +79,7 @@ macro_rules! forward_queue {
             }
         }
 
-        soonest_core::impl_queue_api!(soonest::$Queue);
+        soonest_core::impl_queue_api!(<T, K> soonest::$Queue);
 
         // Any crate in a build can turn a backend on, and that must not break another. So nothing
         // below is left to be inferred from the backend.

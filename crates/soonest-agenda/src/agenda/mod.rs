@@ -56,7 +56,8 @@ pub struct Agenda<T, Q, L = ()> {
     listener: L,
 }
 
-impl<T, Q: EventQueue<Payload = Ticket>> Agenda<T, Q> {
+// With its bound on `new` itself, the compiler explains a type that is not a `Time`.
+impl<T, Q> Agenda<T, Q> {
     /// An empty agenda. It allocates nothing, if a new queue does not.
     ///
     /// ```
@@ -66,11 +67,13 @@ impl<T, Q: EventQueue<Payload = Ticket>> Agenda<T, Q> {
     /// ```
     pub fn new() -> Self
     where
-        Q: Default,
+        Q: EventQueue<Payload = Ticket> + Default,
     {
         Self::with_queue(Q::default())
     }
+}
 
+impl<T, Q: EventQueue<Payload = Ticket>> Agenda<T, Q> {
     /// An empty agenda over the given queue, such as one chosen at run time.
     ///
     /// ```

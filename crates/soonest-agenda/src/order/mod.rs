@@ -67,6 +67,8 @@ const SEQ_SPAN: u64 = threshold!(1 << 47, [300, 1 << 44, 5000]);
 #[derive(Clone)]
 pub(crate) struct Order<Q> {
     queue: Q,
+    /// The key of the queue's latest time, which for an `Instant` takes two calls to find.
+    max_key: u64,
     /// The first events of all. They have no tickets.
     front: List,
     /// The rank of the front's last event, or zero. An event before it joins the front.
@@ -89,6 +91,7 @@ pub(crate) struct Order<Q> {
 impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     pub(crate) fn new(queue: Q) -> Self {
         Self {
+            max_key: queue.max_time().to_key().unwrap_or(u64::MAX),
             queue,
             front: List::default(),
             boundary: 0,
@@ -112,9 +115,9 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     /// the event until much later, when it is too late to refuse.
     #[inline]
     pub(crate) fn admit(&self, time: Q::Time, priority: Priority) -> Result<u64, Refusal<Q::Time>> {
-        let (key, max) = (time.to_key()?, self.queue.max_time());
-        if max.to_key().is_ok_and(|max| key > max) {
-            Err(Refusal::TimeTooLate { max })
+        let key = time.to_key()?;
+        if key > self.max_key {
+            Err(Refusal::TimeTooLate { max: self.queue.max_time() })
         } else if priority > self.queue.max_priority() {
             Err(Refusal::PriorityTooLarge { max: self.queue.max_priority() })
         } else {

@@ -6,9 +6,15 @@
 /// [`EventQueue`](crate::EventQueue) and [`PeekMut`](crate::PeekMut), and is in scope by its last
 /// name. The examples in the methods' docs import it by that path. This includes
 /// [`impl_queue_traits!`](crate::impl_queue_traits).
+///
+/// If the type itself has no bound on `K`, put `<T, K>` before its path. The bound is then on each method,
+/// where the compiler explains a type that is not a [`Time`](crate::Time).
 #[macro_export]
 macro_rules! impl_queue_api {
     ($krate:ident::$Queue:ident) => {
+        $crate::impl_queue_api!(<T, K: $crate::Time> $krate::$Queue);
+    };
+    (<T, K $(: $bound:path)?> $krate:ident::$Queue:ident) => {
         $crate::impl_queue_traits!($Queue);
         $crate::__impl_conversions!([T, K: $crate::Time] $Queue<T, K>, T, K);
 
@@ -29,7 +35,7 @@ macro_rules! impl_queue_api {
         }
 
         $crate::impl_queue_api! {
-            @forward $krate::$Queue;
+            @forward [$($bound)?] $krate::$Queue;
 
             /// The number of events. O(1).
             example: "assert_eq!(queue.len(), 2);";
@@ -168,13 +174,13 @@ macro_rules! impl_queue_api {
 
     // Each method calls the trait's, and its example starts from the same small queue.
     (
-        @forward $krate:ident::$Queue:ident;
+        @forward [$($bound:path)?] $krate:ident::$Queue:ident;
         $(
             $(#[doc = $doc:literal])* example: $example:expr; $(#[$attribute:meta])*
             fn $Trait:ident::$name:ident([$($borrow:tt)+] $($parameter:ident: $Type:ty),*) $(-> $Output:ty)?;
         )*
     ) => {
-        impl<T, K: $crate::Time> $Queue<T, K> {$(
+        impl<T, K $(: $bound)?> $Queue<T, K> {$(
             $(#[doc = $doc])*
             #[doc = concat!(
                 "\n# Example\n\n```\n# use ", stringify!($krate), "::", stringify!($Queue), ";\n",
@@ -183,7 +189,10 @@ macro_rules! impl_queue_api {
             )]
             $(#[$attribute])*
             #[inline(always)]
-            pub fn $name($($borrow)+ self $(, $parameter: $Type)*) $(-> $Output)? {
+            pub fn $name($($borrow)+ self $(, $parameter: $Type)*) $(-> $Output)?
+            where
+                K: $crate::Time,
+            {
                 $crate::$Trait::$name(self $(, $parameter)*)
             }
         )*}

@@ -46,6 +46,12 @@ pub use self::reverse::Reversible;
 ///
 /// assert_eq!(Picoseconds::kind(), "Picoseconds");
 /// ```
+///
+/// A tuple is not a time. The compiler says so, and that its second field should be the priority.
+///
+/// ```compile_fail,E0277
+/// soonest::Queue::<&str, (u64, u32)>::new().add((20, 0), "completion");
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the time of an event",
     label = "not a `Time`",
