@@ -2,6 +2,9 @@
 //!
 //! `.ci/miri` runs this with shrunk thresholds. Without Miri, the same tests are larger.
 
+// These need unwinding and threads.
+#![cfg(not(target_family = "wasm"))]
+
 use std::thread;
 
 use soonest_conformance::payload::{Counted, Large, Payload, ZeroSized};
