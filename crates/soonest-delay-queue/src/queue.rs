@@ -175,7 +175,7 @@ impl<T> DelayQueue<T> {
         if self.is_empty() {
             self.waiter.dismiss();
         }
-        Some(self.expired((key.0, event)))
+        Some(Self::expired((key.0, event)))
     }
 
     /// Takes the first entry if its deadline has passed, or gives `Ready(None)` if the queue is empty.
@@ -215,14 +215,14 @@ impl<T> DelayQueue<T> {
         // A task that does not poll again after an entry still hears of a new first one, as with
         // tokio-util.
         self.waiter.watch(cx, self.entries.first_time());
-        Poll::Ready(entry.map(|entry| self.expired(entry)))
+        Poll::Ready(entry.map(Self::expired))
     }
 
     /// Waits until the clock reaches a deadline.
     fn poll_reached(&mut self, cx: &mut Context<'_>, deadline: Deadline) -> Poll<()> {
         let now = deadline::now();
         if now < deadline {
-            ready!(self.waiter.wait_until(cx, deadline, instant(deadline)));
+            ready!(self.waiter.wait_until(cx, deadline));
         }
         self.due_before = now.max(deadline) + 1;
         Poll::Ready(())
@@ -382,7 +382,7 @@ impl<T> DelayQueue<T> {
     }
 
     #[inline]
-    fn expired(&self, (handle, event): (Handle, Event<T, Deadline>)) -> Expired<T> {
+    fn expired((handle, event): (Handle, Event<T, Deadline>)) -> Expired<T> {
         Expired { value: event.payload, deadline: event.time, key: Key(handle) }
     }
 }

@@ -7,9 +7,9 @@
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
-use tokio::time::{Instant, Sleep, sleep_until};
+use tokio::time::{Sleep, sleep_until};
 
-use crate::deadline::{Deadline, NEVER};
+use crate::deadline::{Deadline, NEVER, instant};
 
 #[derive(Default)]
 pub(crate) struct Waiter {
@@ -22,18 +22,14 @@ pub(crate) struct Waiter {
 
 impl Waiter {
     /// Has the task woken at a deadline, or by an earlier one. It is ready if that has just come.
-    pub(crate) fn wait_until(
-        &mut self,
-        cx: &mut Context<'_>,
-        key: Deadline,
-        at: Instant,
-    ) -> Poll<()> {
+    pub(crate) fn wait_until(&mut self, cx: &mut Context<'_>, key: Deadline) -> Poll<()> {
         let is_same_task = self.is_task(cx);
         self.watch(cx, Some(key));
         if key == NEVER {
             self.timer = None;
             return Poll::Pending;
         }
+        let at = instant(key);
         // A timer belongs to the runtime that it was made on, and the queue may have moved to another.
         // So only the very same wait goes on with its timer, and only if that still runs.
         let timer = match &mut self.timer {

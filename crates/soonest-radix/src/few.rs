@@ -67,10 +67,7 @@ impl<T> Few<T> {
     #[inline]
     pub(crate) fn first(&self) -> Option<Entry<&T>> {
         let winner = self.tournament.winner();
-        match self.seats.get(seat_of(winner))? {
-            Seat::Taken(payload) => Some(entry(winner, payload)),
-            Seat::Vacant { .. } => None,
-        }
+        self.seats.get(seat_of(winner))?.entry(winner)
     }
 
     #[inline]

@@ -111,7 +111,7 @@ impl<T> Radix<T> {
         self.bands.prepend(rest, self.run.front()[len - 1].rank());
     }
 
-    /// Takes an entry that is not for the latest band.
+    /// Inserts an entry before the limit into the run.
     #[inline(never)]
     fn push_near(&mut self, key: u64, priority: Priority, payload: T) {
         let entry = Entry { key, priority, payload };

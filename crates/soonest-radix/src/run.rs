@@ -155,7 +155,7 @@ impl<T> Run<T> {
         Ok(())
     }
 
-    /// The same, unless room must be made or entries unparked first. It calls nothing.
+    /// As [`insert`](Self::insert), unless room must be made or entries unparked first. It calls nothing.
     #[inline(always)]
     pub(crate) fn try_insert(&mut self, entry: Entry<T>) -> Result<Inserted, Entry<T>> {
         let (order, len) = (order_of(&entry), self.front().len());

@@ -103,7 +103,7 @@ impl<T> Bands<T> {
         self.note_bounds();
     }
 
-    /// Adds an entry in the usual case: its time is within the latest band, and its block has room.
+    /// Adds an entry in the usual case: it is for the latest band, and its key tells its bucket.
     #[inline(always)]
     pub(crate) fn try_push(&mut self, entry: Entry<T>) -> Result<(), Entry<T>> {
         if entry.rank() >= self.direct_from
