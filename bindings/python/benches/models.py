@@ -9,6 +9,8 @@ from random import Random
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
+
 Process = Generator[Any, Any, Any]
 
 
@@ -302,15 +304,72 @@ def controller(simpy: Any, size: int, duration: float) -> object:
     return history
 
 
-def inspected_bank(simpy: Any, size: int, duration: float) -> object:
-    """`bank`, after a look at `env._queue`, which hands the environment back to SimPy's code."""
+def agent(simpy: Any, size: int, duration: float) -> object:
+    """A program that calls `run` for each event, as reinforcement learning does."""
+    env, random = simpy.Environment(), Random(12)
+    decision, rewards = env.event(), []
 
-    def environment() -> Any:
-        env = simpy.Environment()
-        assert not env._queue
-        return env
+    def machine(index: int) -> Process:
+        nonlocal decision
+        while True:
+            yield env.timeout(random.expovariate(1))
+            due, decision = decision, env.event()
+            due.succeed(index)
 
-    return bank(SimpleNamespace(Environment=environment, Resource=simpy.Resource), size, duration)
+    for index in range(size):
+        env.process(machine(index))
+    while env.now < duration:
+        rewards.append(env.run(until=decision) * env.now)
+    return rewards
+
+
+def replications(simpy: Any, size: int, duration: float) -> object:
+    """Many environments, each with one process that sleeps once."""
+
+    def sleeper(env: Any) -> Process:
+        yield env.timeout(duration)
+
+    ends = []
+    for start in range(size):
+        env = simpy.Environment(start)
+        env.process(sleeper(env))
+        env.run()
+        ends.append(env.now)
+    return ends
+
+
+def numpy_sleepers(simpy: Any, size: int, duration: float, kind: str = "float64") -> object:
+    """Processes that sleep for delays from an array of NumPy's."""
+    env = simpy.Environment()
+    delays = list(np.random.default_rng(13).uniform(1, 9, 1009).astype(kind))
+    wakings = [0] * size
+
+    def sleeper(index: int) -> Process:
+        while True:
+            yield env.timeout(delays[(wakings[index] * 7 + index) % 1009])
+            wakings[index] += 1
+
+    for index in range(size):
+        env.process(sleeper(index))
+    env.run(duration)
+    return wakings
+
+
+def traced_bank(simpy: Any, size: int, duration: float) -> object:
+    """`bank`, in an environment that overrides `schedule` and `step`, and reads its queue."""
+    trace = []
+
+    class Traced(simpy.Environment):  # type: ignore[misc]
+        def schedule(self, event: Any, priority: int = 1, delay: float = 0) -> None:
+            trace.append(delay)
+            super().schedule(event, priority, delay)
+
+        def step(self) -> None:
+            trace.append(self._queue[0][2])
+            super().step()
+
+    replaced = SimpleNamespace(Environment=Traced, Resource=simpy.Resource)
+    return bank(replaced, size, duration), trace
 
 
 ALL = [
@@ -326,5 +385,8 @@ ALL = [
     circuit,
     network,
     controller,
-    inspected_bank,
+    agent,
+    replications,
+    numpy_sleepers,
+    traced_bank,
 ]

@@ -1,7 +1,6 @@
-"""A clinic whose patients leave if they wait too long, run on SimPy and then on soonest.
+"""A clinic whose patients leave if they wait too long: an ordinary SimPy program.
 
-A program of your own needs only `import soonest.simpy as simpy`. This one takes the module as an
-argument, so that it can show that the results are the same, and how the times compare.
+Run it with `python`, and then with `python -m soonest.simpy`.
 """
 
 from collections.abc import Generator
@@ -12,13 +11,11 @@ from typing import Any
 
 import simpy
 
-import soonest.simpy
-
 DOCTORS = 3
 MINUTES = 200_000
 
 
-def simulate(simpy: Any) -> str:
+def simulate() -> str:
     env, random = simpy.Environment(), Random(1)
     doctors = simpy.Resource(env, DOCTORS)
     waits: list[float] = []
@@ -45,7 +42,6 @@ def simulate(simpy: Any) -> str:
 
 
 if __name__ == "__main__":
-    for module in (simpy, soonest.simpy):
-        start = perf_counter()
-        result = simulate(module)
-        print(f"{module.__name__:13}  {perf_counter() - start:.2f} s  {result}")
+    start = perf_counter()
+    print(simulate())
+    print(f"It took {perf_counter() - start:.2f} seconds.")

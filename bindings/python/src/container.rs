@@ -1,13 +1,14 @@
 //! What `Queue` and `Agenda` share: how an event is stored, and how it is shown to Python.
 
-use std::cell::RefCell;
-
 use pyo3::exceptions::{PyIndexError, PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::pyclass::boolean_struct::False;
 use pyo3::sync::PyOnceLock;
+use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::{PyList, PyTuple};
-use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
+use pyo3::{IntoPyObjectExt, PyClass, PyTraverseError, PyVisit};
 use serde::{Deserialize, Serialize};
+use soonest::EventQueue;
 
 use crate::time::{Form, Time};
 use crate::timeline::{Rekey, Timeline, touch};
@@ -131,7 +132,7 @@ impl<Q: Rekey<Payload = Payload>> Timeline<Q> {
     pub fn clear(&mut self, py: Python<'_>) -> Vec<Py<PyAny>> {
         let payloads = self.events.iter().map(|event| event.payload.object.clone_ref(py)).collect();
         self.events.clear();
-        self.events.shrink_to_fit();
+        self.shrink();
         payloads
     }
 
@@ -159,29 +160,60 @@ pub fn inexact(py: Python<'_>, time: Time) -> PyErr {
     )
 }
 
-/// Calls `add` for each `(time, priority, payload)` of an iterable.
-pub fn for_each_event<'py, T>(
-    events: &Bound<'py, PyAny>,
-    mut add: impl FnMut(&Bound<'py, PyAny>, &Bound<'py, PyAny>, Priority) -> PyResult<T>,
-) -> PyResult<()> {
-    for event in events.try_iter()? {
-        let (time, priority, payload) = event?.extract()?;
-        add(&time, &payload, priority)?;
-    }
-    Ok(())
-}
+/// A class that is a timeline of Python's objects.
+pub trait Container: PyClass<Frozen = False> {
+    type Events: Rekey<Payload = Payload>;
 
-/// `Queue([...])` with the events in order, or `Queue(...)` inside its own `repr`.
-pub fn repr(container: &Bound<'_, PyAny>, events: Vec<Event>) -> PyResult<String> {
-    thread_local!(static OPEN: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) });
+    fn timeline(&mut self) -> &mut Timeline<Self::Events>;
 
-    let name = container.get_type().name()?;
-    let address = container.as_ptr().addr();
-    if OPEN.with_borrow(|open| open.contains(&address)) {
-        return Ok(format!("{name}(...)"));
+    /// Runs one operation, which must run no Python code. Threads take turns at this.
+    #[inline(always)]
+    fn with<T>(
+        slf: &Bound<'_, Self>,
+        operation: impl FnOnce(&mut Timeline<Self::Events>) -> T,
+    ) -> T {
+        with_critical_section(slf.as_any(), || operation(slf.borrow_mut().timeline()))
     }
-    OPEN.with_borrow_mut(|open| open.push(address));
-    let events = events.into_pyobject(container.py()).and_then(|events| events.repr());
-    OPEN.with_borrow_mut(Vec::pop);
-    Ok(format!("{name}({})", events?))
+
+    fn len(slf: &Bound<'_, Self>) -> usize {
+        Self::with(slf, |timeline| timeline.events.len())
+    }
+
+    /// A list of the events, in order.
+    fn snapshot<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        Self::with(slf, |timeline| timeline.in_order(slf.py())).into_pyobject(slf.py())
+    }
+
+    fn drop_all(slf: &Bound<'_, Self>) {
+        drop(Self::with(slf, |timeline| timeline.clear(slf.py())));
+    }
+
+    /// Adds every `(time, priority, payload)` of an iterable, or none of them if one is refused.
+    fn add_all(slf: &Bound<'_, Self>, events: &Bound<'_, PyAny>) -> PyResult<()> {
+        let convert = |event: PyResult<Bound<'_, PyAny>>| {
+            let (time, priority, payload): (Bound<'_, PyAny>, Priority, Py<PyAny>) =
+                event?.extract()?;
+            Ok((Time::new(&time)?, priority, payload))
+        };
+        let events = events.try_iter()?.map(convert).collect::<PyResult<Vec<_>>>()?;
+        let added = Self::with(slf, |timeline| {
+            timeline.make_room(events.iter().map(|&(time, ..)| time))?;
+            for (time, priority, payload) in &events {
+                timeline.add(
+                    *time,
+                    payload.bind(slf.py()),
+                    *priority,
+                    EventQueue::add_with_priority,
+                );
+            }
+            Ok(())
+        });
+        added.map_err(|time| inexact(slf.py(), time))
+    }
+
+    /// What `__init__` does, as a list's does.
+    fn refill(slf: &Bound<'_, Self>, events: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
+        Self::drop_all(slf);
+        events.map_or(Ok(()), |events| Self::add_all(slf, events))
+    }
 }

@@ -1,4 +1,4 @@
-//! Python's numbers as times, and the three ways to give them keys of 64 bits.
+//! Python's numbers as times, and the ways to give them keys of 64 bits.
 
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -134,17 +134,27 @@ pub enum Form {
     NegativeZero,
 }
 
-/// The Rust type whose keys a queue's times have. No one of them holds every time.
+/// The numbers that a queue's keys stand for. No one scale holds every time. Pickles store a scale
+/// by its place in this list.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub enum Scale {
     #[default]
     Signed,
     Unsigned,
     Float,
+    /// The first and the last key stand for the infinities, which costs two integers their places.
+    SignedOrInfinite,
+    UnsignedOrInfinite,
 }
 
 impl Scale {
-    pub const ALL: [Self; 3] = [Self::Signed, Self::Unsigned, Self::Float];
+    pub const ALL: [Self; 5] = [
+        Self::Signed,
+        Self::Unsigned,
+        Self::Float,
+        Self::SignedOrInfinite,
+        Self::UnsignedOrInfinite,
+    ];
 
     /// The key of a time, if this scale holds it exactly.
     #[inline]
@@ -153,7 +163,25 @@ impl Scale {
             Self::Signed => i64::try_from(time.to_integer()?).ok()?.to_key().ok(),
             Self::Unsigned => u64::try_from(time.to_integer()?).ok(),
             Self::Float => time.to_float()?.to_key().ok(),
+            Self::SignedOrInfinite | Self::UnsignedOrInfinite => self.key_among_infinities(time),
         }
+    }
+
+    #[inline(never)]
+    fn key_among_infinities(self, time: Time) -> Option<u64> {
+        match time {
+            Time::Float(f64::NEG_INFINITY) => Some(0),
+            Time::Float(f64::INFINITY) => Some(u64::MAX),
+            _ => {
+                let key = u64::try_from(time.to_integer()?.checked_sub(self.below_least())?).ok();
+                key.filter(|&key| key != 0 && key != u64::MAX)
+            }
+        }
+    }
+
+    /// The integer whose key has gone to minus infinity.
+    fn below_least(self) -> i128 {
+        if let Self::SignedOrInfinite = self { i64::MIN.into() } else { -1 }
     }
 
     /// The number that a key stands for.
@@ -163,6 +191,11 @@ impl Scale {
             Self::Signed => Time::Integer(i64::from_key(key).into()),
             Self::Unsigned => Time::Integer(key.into()),
             Self::Float => Time::Float(f64::from_key(key)),
+            Self::SignedOrInfinite | Self::UnsignedOrInfinite => match key {
+                0 => Time::Float(f64::NEG_INFINITY),
+                u64::MAX => Time::Float(f64::INFINITY),
+                _ => Time::Integer(self.below_least() + i128::from(key)),
+            },
         }
     }
 }

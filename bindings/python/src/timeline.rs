@@ -10,6 +10,8 @@ use crate::time::{Scale, Time};
 const CACHED: usize = 4096;
 /// About as many reads as a processor can wait for at once.
 const BATCH: usize = 32;
+/// Memory goes back when the events have fallen to this fraction of their peak, from beyond `CACHED`.
+const SPARSE: usize = 8;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Timeline<Q> {
@@ -18,6 +20,9 @@ pub struct Timeline<Q> {
     /// How many of the first events have been warmed.
     #[serde(skip)]
     warm: usize,
+    /// The most events that a removal has found since memory was last given back.
+    #[serde(skip)]
+    peak: usize,
 }
 
 impl<Q: Rekey> Timeline<Q> {
@@ -25,7 +30,31 @@ impl<Q: Rekey> Timeline<Q> {
     /// those of the present events.
     #[inline]
     pub fn key(&mut self, time: Time) -> Option<u64> {
-        self.scale.key(time).or_else(|| self.rescale(time))
+        self.scale.key(time).or_else(|| self.rescale_for_one(time))
+    }
+
+    /// Moves to a scale that holds these times too, or returns the first that none holds.
+    pub fn make_room(&mut self, times: impl Iterator<Item = Time> + Clone) -> Result<(), Time> {
+        if times.clone().all(|time| self.scale.key(time).is_some()) {
+            return Ok(());
+        }
+        let old = self.scale;
+        let convert = |key, new: Scale| new.key(old.time(key));
+        let mut scales = Vec::from(Scale::ALL);
+        scales.retain(|&new| self.events.iter().all(|event| convert(event.time, new).is_some()));
+        for time in times {
+            scales.retain(|scale| scale.key(time).is_some());
+            scales.first().ok_or(time)?;
+        }
+        self.scale = scales[0];
+        self.events.rekey(|key| convert(key, scales[0]).expect("the new scale holds every event"));
+        Ok(())
+    }
+
+    #[cold]
+    fn rescale_for_one(&mut self, time: Time) -> Option<u64> {
+        self.make_room([time].into_iter()).ok()?;
+        self.scale.key(time)
     }
 
     /// The number that a key stands for.
@@ -41,7 +70,24 @@ impl<Q: Rekey> Timeline<Q> {
         if self.events.len() > CACHED {
             self.warm_next(touch);
         }
+        self.before_removal();
         self.events.remove_first()
+    }
+
+    /// Gives memory back if most events have gone. The removals since the peak have paid for that.
+    #[inline(always)]
+    pub fn before_removal(&mut self) {
+        let len = self.events.len();
+        self.peak = self.peak.max(len);
+        if self.peak > CACHED && len <= self.peak / SPARSE {
+            self.shrink();
+        }
+    }
+
+    #[cold]
+    pub fn shrink(&mut self) {
+        self.events.shrink_to_fit();
+        self.peak = self.events.len();
     }
 
     #[inline(never)]
@@ -51,19 +97,6 @@ impl<Q: Rekey> Timeline<Q> {
             self.warm = batch.inspect(|event| touch(event.payload)).count();
         }
         self.warm = self.warm.saturating_sub(1);
-    }
-
-    #[cold]
-    fn rescale(&mut self, time: Time) -> Option<u64> {
-        let old = self.scale;
-        let convert = |key, new: Scale| new.key(old.time(key));
-        let new = Scale::ALL.into_iter().find(|&new| {
-            new.key(time).is_some()
-                && self.events.iter().all(|event| convert(event.time, new).is_some())
-        })?;
-        self.events.rekey(|key| convert(key, new).expect("the new scale holds every event"));
-        self.scale = new;
-        new.key(time)
     }
 }
 

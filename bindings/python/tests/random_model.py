@@ -6,6 +6,7 @@ follows. Each logs what it does, what it gets and what is raised, with the time 
 
 import re
 from fractions import Fraction
+from math import inf, nan
 from random import Random
 
 import numpy as np
@@ -15,6 +16,11 @@ DELAYS = {
     "floats": [0.0, 0.1, 0.2, 0.3, 1.0, 2.5],
     "mixed": [0, 0.0, 1, 1.0, 0.5, 2, True],
     "numpy": [0, 1, 0.5, np.float64(0.5), np.float64(1), np.int64(2)],
+    "float32": [np.float32(0), np.float32(0.1), np.float32(1), 0.1, 2],
+    "small numpy integers": [np.int32(0), np.int32(1), np.int16(3), 2],
+    "unsigned": [np.uint64(0), np.uint64(1), np.uint32(2)],
+    "nan": [0, 1, 0.5, 2] * 10 + [nan],
+    "infinity": [0, 1, 0.5, 2] * 20 + [inf],
     "fractions": [0, 1, 0.5, 2] * 20 + [Fraction(1, 3)],
 }
 
@@ -32,9 +38,10 @@ class Picky(Exception):
 
 class Model:
     def __init__(self, simpy, seed, delays, start=0, meddle=None):
-        self.simpy, self.random, self.delays = simpy, Random(seed), DELAYS[delays]
-        self.env = env = simpy.Environment(start)
+        self.random, self.delays = Random(seed), DELAYS[delays]
         self.meddle, self.log, self.processes = meddle, [], []
+        self.simpy = simpy = self.customize(simpy)
+        self.env = env = simpy.Environment(start)
         self.signals = [env.event() for _ in range(3)]
         self.resource = simpy.Resource(env, 2)
         self.ranked = [simpy.PriorityResource(env, 1), simpy.PreemptiveResource(env, 2)]
@@ -44,10 +51,14 @@ class Model:
         # Each seed has its own mix, so that some models dwell on each kind of action.
         self.weights = [self.random.choice([0.2, 1, 1, 6]) for _ in self.actions]
 
+    def customize(self, simpy):
+        """What the model takes SimPy's names from."""
+        return simpy
+
     def note(self, *facts):
-        active = self.env.active_process
+        active = self.env._active_proc
         who = self.processes.index(active) if active in self.processes else active
-        self.log.append(re.sub(r"0x[0-9a-f]+", "", repr((self.env.now, who, *facts))))
+        self.log.append(re.sub(r"0x[0-9a-fA-F]+", "", repr((self.env._now, who, *facts))))
 
     def run(self):
         """Runs in stretches of every kind, and returns the log."""
@@ -59,14 +70,15 @@ class Model:
             try:
                 self.note("ran", self.stretch(), self.env.peek())
             except Exception as error:
-                self.note("crashed", error, error.__cause__)
+                self.note("crashed", error, error.__cause__, error.__suppress_context__)
             self.note(
                 [(len(each.users), len(each.queue)) for each in (self.resource, *self.ranked)],
                 [(each.items, len(each.put_queue), len(each.get_queue)) for each in self.stores],
                 self.tank.level,
             )
         self.note([(each.is_alive, each.target) for each in self.processes])
-        self.note([(entry, entry[3].callbacks) for entry in sorted(self.env._queue)])
+        self.note([(entry, vars(entry[3])) for entry in self.env._queue])
+        self.note([list(vars(each)) for each in (self.env, self.tank, *self.processes)])
         self.note(next(self.env._eid))
         return self.log
 
@@ -76,7 +88,7 @@ class Model:
             return [(self.env.step(), self.env.now) for _ in range(10)]
         if choice == 1:
             return self.env.run(self.random.choice(self.processes))
-        return self.env.run(self.env.now + self.random.choice([1, 3]))
+        return self.env.run(until=self.env.now + self.random.choice([0, 1, 1, 3, 3]))
 
     def spawn(self):
         start = self.env.process if self.random.random() < 0.9 else self.foreign_process
@@ -159,7 +171,8 @@ class Model:
     def do_schedule(self):
         event = self.env.event()
         event._ok, event._value = True, "by hand"
-        self.env.schedule(event, self.random.randrange(-2, 3), self.random.choice(self.delays))
+        delay = self.random.choice(self.delays)
+        self.env.schedule(event, delay=delay, priority=self.random.choice([-2, 0, 1, 2, 0.5, 2**40]))
         return (yield event)
 
     def do_err(self):
@@ -174,6 +187,12 @@ class Model:
                 lambda: self.sleep() | self.simpy.Environment().event(),
                 lambda: self.env.all_of([self.sleep(), 3]),
                 lambda: self.tank.get(0),
+                lambda: self.env.timeout(),
+                lambda: self.env.timeout(1, 2, 3),
+                lambda: self.env.timeout(1, delay=2),
+                lambda: self.env.timeout(value=2),
+                lambda: self.env.event().succeed(outcome=2),
+                lambda: self.env.event().succeed(1, 2, 3, 4, 5),
             ]
         )()
 
@@ -194,7 +213,7 @@ class Model:
 
     def do_use_ranked(self):
         resource = self.random.choice(self.ranked)
-        with resource.request(self.random.randrange(3), self.random.random() < 0.7) as request:
+        with resource.request(self.random.randrange(3), preempt=self.random.random() < 0.7) as request:
             try:
                 yield request
                 yield self.sleep()

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import sys
 from math import nan
 from random import Random
 
@@ -70,9 +71,18 @@ def test_a_copy_honours_the_handles(duplicate):
     assert loaded.add(3, "later") not in agenda
 
 
+def test_memory_goes_back_as_events_are_cancelled_and_the_handles_still_work():
+    agenda = Agenda()
+    *others, last = (agenda.add(time, time) for time in range(200_000))
+    assert sys.getsizeof(agenda) > 4_000_000
+    assert all(agenda.cancel(handle) for handle in others)
+    assert sys.getsizeof(agenda) < 400_000
+    assert agenda.cancel(last)[2] == 199_999
+
+
 def test_a_damaged_pickle_is_refused():
     agenda = Agenda([(1, 0, "job")])
-    checkpoint, payloads = agenda.__reduce__()[2]
+    checkpoint, payloads = agenda.__getstate__()["events"]
     for state in ((checkpoint[:-3], payloads), (checkpoint, [])):
         with pytest.raises(ValueError, match="damaged"):
             agenda.__setstate__(state)

@@ -59,6 +59,8 @@ def test_an_empty_one_says_so(queue):
         [-inf, -2.5, -1, -0.0, 0, 0.0, 3, 3.0, 2**53, 2**63, 1e300, inf],
         [-(2**63), -(2**63) + 1, -0.0, 4.0, 2**53 + 1, 2.0**60, 2**63 - 1],
         [0, 1.0, 2**63 - 1, 2**63, 2.0**63, 2**64 - 2, 2**64 - 1],
+        [-inf, -(2**63) + 1, -0.0, 1_798_000_000_123_456_789, 2**63 - 2, inf],
+        [-inf, 0, 1.0, 2**63 - 1, 2**64 - 3, inf],
     ],
 )
 def test_times_come_back_as_they_went_in(queue, times):
@@ -84,7 +86,8 @@ def test_numpy_numbers_are_times(queue):
         (0, "3", TypeError, "not str"),
         (0.5, 2**53 + 1, ValueError, "9007199254740993 cannot be ordered exactly"),
         (2**53 + 1, 0.5, ValueError, "0.5 cannot be ordered exactly"),
-        (2**53 + 1, inf, ValueError, "inf cannot be ordered exactly"),
+        (2**63 + 1, -1, ValueError, "-1 cannot be ordered exactly"),
+        (2**64 - 1, inf, ValueError, "inf cannot be ordered exactly"),
         (-1, 2**64 - 1, ValueError, "cannot be ordered exactly"),
     ],
 )
@@ -115,7 +118,8 @@ def test_what_is_due_is_decided_exactly(queue, time, not_yet, due):
 
 
 def fits(times):
-    integral = all(abs(time) != inf and time == int(time) for time in times)
+    times = [time for time in times if abs(time) != inf]
+    integral = all(time == int(time) for time in times)
     signed = all(-(2**63) <= time < 2**63 for time in times)
     unsigned = all(0 <= time < 2**64 for time in times)
     return all(float(time) == time for time in times) or (integral and (signed or unsigned))
@@ -124,7 +128,7 @@ def fits(times):
 @pytest.mark.parametrize("seed", range(30))
 def test_it_agrees_with_a_sorted_list_as_the_kinds_of_time_change(queue, seed):
     random, model = Random(seed), []
-    times = [-1, 0, -0.0, 1, 1.0, 0.5, inf, 2**53 + 1, 2**60, 2.0**60, 2**63 + 1, -(2**60) - 1]
+    times = [-1, 0, -0.0, 1, 1.0, 0.5, inf, -inf, 2**53 + 1, 2**60, 2.0**60, 2**63 + 1, -(2**60) - 1]
     for step in range(300):
         event = (random.choice(times), random.randrange(2), step)
         if model and random.random() < 0.5:
@@ -136,6 +140,68 @@ def test_it_agrees_with_a_sorted_list_as_the_kinds_of_time_change(queue, seed):
             with pytest.raises(ValueError, match="exactly"):
                 queue.extend([event])
         assert repr(list(queue)) == repr(model)
+
+
+@pytest.mark.parametrize(
+    ("bad", "error"),
+    [((nan, 0, "x"), ValueError), ((2**53 + 1, 0, "x"), ValueError), ((1, -1, "x"), ValueError), (7, TypeError)],
+)
+def test_extending_by_one_bad_event_adds_none(kind, bad, error):
+    queue = kind([(3, 0, "kept")])
+    with pytest.raises(error):
+        queue.extend(iter([(1, 0, "good"), (0.5, 0, "good"), bad]))
+    assert repr(list(queue)) == "[(3, 0, 'kept')]"
+
+
+def test_it_can_be_extended_by_itself(kind):
+    queue = kind([(1, 0, "a")])
+    queue.extend(queue)
+    assert list(queue) == [(1, 0, "a")] * 2
+
+
+def test_two_are_equal_if_their_events_are(kind):
+    queue = kind([(1, 0, "a"), (1, 0, "b")])
+    assert queue == queue.copy() == kind([(1.0, 0, "a"), (1, 0, "b")])
+    assert queue != kind([(1, 0, "b"), (1, 0, "a")])
+    assert queue != kind([(1, 0, "a")])
+    assert queue != list(queue)
+    assert None not in queue
+    with pytest.raises(TypeError, match="unhashable"):
+        hash(queue)
+
+
+class NamedQueue(Queue):
+    __slots__ = ("__dict__", "name")
+
+    def __init__(self, name, *, events):
+        super().__init__(events)
+        self.name, self.notes = name, [self]
+
+
+class NamedAgenda(Agenda):
+    __slots__ = ("__dict__", "name")
+
+    def __init__(self, name, *, events):
+        super().__init__(events)
+        self.name, self.notes = name, [self]
+
+
+@pytest.mark.parametrize("subclass", [NamedQueue, NamedAgenda])
+def test_a_subclass_keeps_its_attributes_in_a_copy_or_a_pickle(subclass):
+    queue = subclass("jobs", events=[(1, 0, "a")])
+    for other in (queue.copy(), copy.copy(queue), pickle.loads(pickle.dumps(queue))):
+        assert (type(other), other.name, other) == (subclass, "jobs", queue)
+    assert other.notes[0] is other
+    assert repr(queue) == f"{subclass.__name__}([(1, 0, 'a')])"
+
+
+def test_memory_goes_back_as_the_events_go(kind):
+    queue = kind((time, 0, None) for time in range(200_000))
+    assert sys.getsizeof(queue) > 4_000_000
+    for time in range(199_999):
+        assert queue.remove_first()[0] == time
+    assert sys.getsizeof(queue) < 400_000
+    assert list(queue) == [(199_999, 0, None)]
 
 
 def test_a_large_one_keeps_its_order_across_a_change_of_scale(kind):

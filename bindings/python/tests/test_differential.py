@@ -1,16 +1,24 @@
-"""Generated models give the same log on `soonest.simpy` as on SimPy."""
+"""Generated models give the same log with the native code as without it."""
 
 import gc
+import os
 from heapq import heapify
 
 import pytest
-import simpy
 
 import models
-import soonest.simpy
+from copies import native_simpy, needs_native_code, plain_simpy
+from customized_model import CustomizedModel
 from random_model import DELAYS, Model
 
-SEEDS = range(60)
+pytestmark = needs_native_code
+
+SEEDS = range(int(os.environ.get("SOONEST_SEEDS", 30)))
+
+
+@pytest.fixture(scope="module")
+def both():
+    return plain_simpy(), native_simpy()
 
 
 @pytest.fixture(autouse=True)
@@ -21,21 +29,26 @@ def _collect_between_tests_only():
     gc.enable()
 
 
-def compare(*arguments):
+def compare(both, kind, *arguments):
     for seed in SEEDS:
-        expected = list(Model(simpy, seed, *arguments).run())
-        assert Model(soonest.simpy, seed, *arguments).run() == expected, f"seed {seed}"
+        expected, found = (list(kind(simpy, seed, *arguments).run()) for simpy in both)
+        assert found == expected, f"seed {seed}"
 
 
 @pytest.mark.parametrize("delays", DELAYS)
-def test_each_kind_of_time(delays):
-    compare(delays)
+def test_each_kind_of_time(both, delays):
+    compare(both, Model, delays)
 
 
-@pytest.mark.parametrize("start", [-3, -0.0, 2**53 - 9, 2**63 - 9, 2**64 - 9])
+@pytest.mark.parametrize("start", [-3, -0.0, 2**30 - 9, -(2**30) - 9, 2**53 - 9, 2**63 - 9, 2**64 - 9])
 @pytest.mark.parametrize("delays", ["integers", "mixed"])
-def test_times_that_cross_a_limit(delays, start):
-    compare(delays, start)
+def test_times_that_cross_a_limit(both, delays, start):
+    compare(both, Model, delays, start)
+
+
+@pytest.mark.parametrize("delays", ["integers", "floats", "mixed", "numpy"])
+def test_subclasses_mixins_and_patches(both, delays):
+    compare(both, CustomizedModel, delays)
 
 
 def spy(model, owner, name):
@@ -105,13 +118,18 @@ def resize(model):
         resize,
     ],
 )
-def test_a_program_that_reaches_inside(meddle, in_a_callback):
+def test_a_program_that_reaches_inside(both, meddle, in_a_callback):
     def later(model):
         model.env.timeout(1).callbacks.append(lambda _: meddle(model))
 
-    compare("mixed", 0, later if in_a_callback else meddle)
+    compare(both, Model, "mixed", 0, later if in_a_callback else meddle)
 
 
 @pytest.mark.parametrize("model", models.ALL)
-def test_the_benchmarks_models(model):
-    assert model(soonest.simpy, 12, 40) == model(simpy, 12, 40)
+def test_the_benchmarks_models(both, model):
+    assert model(both[1], 12, 40) == model(both[0], 12, 40)
+
+
+@pytest.mark.parametrize("model", [models.sleepers, models.circuit, models.fork_join])
+def test_a_queue_that_is_large(both, model):
+    assert model(both[1], 700, 5) == model(both[0], 700, 5)

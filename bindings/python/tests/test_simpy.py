@@ -1,38 +1,21 @@
-"""What `soonest.simpy` exports, when it is native, and what generated models do not reach."""
+"""SimPy with the native code does what it does without, where generated models do not reach."""
 
 import copy
 import gc
-import importlib
-import subprocess
+import inspect
 import sys
 import threading
 import traceback
 import weakref
 from collections import deque
+from unittest import mock
 
-import numpy as np
 import pytest
-import simpy
 
-import soonest.simpy
-from soonest import _native
+import models
+from copies import native_simpy, needs_native_code, on_both, plain_simpy
 
-
-def is_native(env):
-    return isinstance(env.event(), _native.Event)
-
-
-def on_both(scenario):
-    """Makes a test of a function that must return the same on SimPy and on soonest."""
-
-    def test():
-        assert scenario(soonest.simpy) == scenario(simpy)
-
-    return test
-
-
-def python(code):
-    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+pytestmark = needs_native_code
 
 
 def users(env, resource, log, count=8):
@@ -46,106 +29,149 @@ def users(env, resource, log, count=8):
         env.process(user(name))
 
 
-def test_every_name_is_simpys_own_but_the_environments():
-    assert soonest.simpy.__all__ == simpy.__all__
-    assert soonest.simpy.__version__ == simpy.__version__
-    ours = {
-        name for name in simpy.__all__ if getattr(soonest.simpy, name) is not getattr(simpy, name)
-    }
-    assert ours == {"Environment", "RealtimeEnvironment"}
-    for name in ("events", "exceptions", "util", "resources", "resources.store"):
-        assert importlib.import_module(f"soonest.simpy.{name}") is sys.modules[f"simpy.{name}"]
-    assert soonest.simpy.core.EmptySchedule is simpy.core.EmptySchedule
-    assert soonest.simpy.core.Environment is soonest.simpy.Environment
-    assert issubclass(soonest.simpy.rt.RealtimeEnvironment, soonest.simpy.Environment)
-    assert issubclass(soonest.simpy.Environment, simpy.Environment)
+def bytecode_of_simpy_in(action):
+    """How often each function of SimPy's ran as bytecode."""
+    calls = {}
+
+    def count(frame, kind, _):
+        if kind == "call" and frame.f_globals["__name__"].startswith("simpy."):
+            calls[frame.f_code.co_name] = calls.get(frame.f_code.co_name, 0) + 1
+
+    sys.setprofile(count)
+    try:
+        action()
+    finally:
+        sys.setprofile(None)
+    return calls
 
 
-@pytest.mark.parametrize("delay", [1, 0.5, 2**60 + 1, np.float64(0.5), np.int64(1)])
-def test_an_ordinary_model_stays_native(delay):
-    class Subclass(soonest.simpy.Environment):
-        def step(self):
-            self.steps += 1
-            super().step()
-
-    env = Subclass()
-    env.steps, env._now = 0, 3
-    resource = simpy.Resource(env)
-    users(env, resource, [])
-    env.run(env.timeout(delay))
-    env.run()
-    assert env.steps > 30
-    assert is_native(env)
-    assert isinstance(resource.request(), _native.Event)
-
-
-def test_a_twin_passes_for_simpys_class():
-    env = soonest.simpy.Environment()
-    timeout = env.timeout(1)
-    timeout.note = "any attribute"
-    assert isinstance(timeout, simpy.Timeout)
-    assert not isinstance(timeout, simpy.Process)
-    assert timeout.__class__ is simpy.Timeout
-    assert {simpy.Timeout: "found"}[type(timeout)] == "found"
-    assert repr(type(timeout)) == repr(simpy.Timeout)
-    assert type(type(timeout)(env, 2)) is simpy.Timeout
-    assert weakref.ref(timeout)().note == "any attribute"
-
-
-def test_an_unknown_version_runs_on_simpys_code_and_warns():
-    result = python(
-        "import simpy; simpy.__version__ = '4.2.0'; import soonest.simpy as ours;"
-        "assert ours.Environment is simpy.Environment"
-    )
-    assert result.returncode == 0
-    assert "SimPy 4.2.0 runs on its own code" in result.stderr
-
-
-def test_without_simpy_the_error_names_the_extra():
-    result = python("import sys; sys.modules['simpy'] = None; import soonest, soonest.simpy")
-    assert "soonest[simpy]" in result.stderr
-
-
-def test_a_class_that_was_patched_before_the_import_is_heeded():
-    result = python(
-        "import simpy; simpy.Event.succeed = lambda self: print('patched');"
-        "import soonest.simpy as ours; ours.Environment().event().succeed()"
-    )
-    assert result.stdout == "patched\n"
-
-
-@pytest.mark.parametrize("early", [False, True])
 @pytest.mark.parametrize(
-    "target",
-    [
-        "Environment.step",
-        "Environment.schedule",
-        "Timeout.__init__",
-        "Event.succeed",
-        "Process._resume",
-        "Resource._do_put",
-    ],
+    "model", [models.sleepers, models.bank, models.pipeline, models.triage, models.traced_bank]
 )
-def test_a_patched_class_is_heeded(target, early):
-    def scenario(simpy):
-        log, (owner, name) = [], target.split(".")
-        original = getattr(getattr(simpy, owner), name)
+def test_an_ordinary_model_runs_next_to_no_bytecode_of_simpys(model):
+    def busy(simpy):
+        calls = bytecode_of_simpy_in(lambda: model(simpy, 3, 200))
+        # From 3.12 on, a model's own use of a property is left to the interpreter.
+        return {name for name, count in calls.items() if count > 50} - {"now"}
 
-        def logged(*arguments):
-            log.append(len(arguments))
-            return original(*arguments)
+    assert {"step", "schedule", "_resume", "__init__"} <= busy(plain_simpy())
+    assert busy(native_simpy()) == set()
 
-        with pytest.MonkeyPatch.context() as patch:
-            env = None if early else simpy.Environment()
-            patch.setattr(getattr(simpy, owner), name, logged)
-            env = env or simpy.Environment()
-            users(env, simpy.Resource(env), log)
-            log.clear()
-            env.run()
-        return log
 
-    assert scenario(soonest.simpy) == scenario(simpy)
-    assert is_native(soonest.simpy.Environment())
+@on_both
+def test_classes_and_functions_are_simpys_own(simpy):
+    env = simpy.Environment()
+    function, resource = simpy.Event.succeed, simpy.Resource(env)
+    return (
+        type(env.timeout(1)) is simpy.Timeout,
+        list(vars(env.timeout(1))),
+        list(vars(resource.request())),
+        list(vars(resource)),
+        inspect.isfunction(function),
+        str(inspect.signature(function)),
+        (function.__doc__, function.__qualname__, inspect.getsource(function)),
+        copy.deepcopy(function) is function,
+        mock.create_autospec(simpy.Event)(env).succeed(1) is not None,
+    )
+
+
+@on_both
+def test_a_method_that_is_wrapped_on_each_request(simpy):
+    env, calls = simpy.Environment(), []
+    resource = simpy.Resource(env)
+    holder = resource.request()
+    for _ in range(8):
+        request = resource.request()
+        request.succeed = lambda succeed=request.succeed: calls.append(succeed())
+        resource.release(holder)
+        env.run()
+        holder = request
+    assert len(calls) == 8
+
+
+@on_both
+def test_attributes_that_are_patched_and_restored(simpy):
+    env = simpy.Environment(2)
+    event = env.event()
+    with (
+        mock.patch.object(env, "_now", 7),
+        mock.patch.object(env, "_active_proc", "someone"),
+        mock.patch.object(event, "callbacks", None),
+    ):
+        seen = env.now, env.active_process, event.processed, env.timeout(1) and env.peek()
+    return seen, env.now, env.active_process, event.callbacks
+
+
+@on_both
+def test_a_function_whose_code_or_defaults_are_replaced(simpy):
+    env, log = simpy.Environment(), []
+    users(env, simpy.Resource(env), log)
+    env.run(2)
+    simpy.Timeout.__init__.__defaults__ = ("by default",)
+    simpy.Environment.schedule.__defaults__ = (1, 0.25)
+    log.append(env.run(env.timeout(1)))
+    simpy.Event.succeed.__code__ = (lambda self, value: 1 / 0).__code__
+    with pytest.raises(ZeroDivisionError):
+        env.run()
+    return log
+
+
+@on_both
+def test_a_constructor_that_is_patched(simpy):
+    env, log = simpy.Environment(), []
+    env.run(env.timeout(1))
+    simpy.Timeout.__del__ = lambda self: log.append(self._delay)
+    env.timeout(2)
+    env.run()
+    with mock.patch.object(simpy.Event, "__init__", lambda *_: 3), pytest.raises(TypeError) as bad:
+        env.event()
+    simpy.Timeout.__new__ = lambda cls, env, delay: f"instead of {delay}"
+    return log, str(bad.value), env.timeout(delay=3)
+
+
+@on_both
+def test_patches_that_call_each_other_for_ever(simpy):
+    simpy.Resource._do_put = simpy.Resource._trigger_put
+    with pytest.raises(RecursionError):
+        simpy.Resource(simpy.Environment()).request()
+
+
+@on_both
+def test_a_time_whose_comparison_changes_the_queue(simpy):
+    class Meddling(float):
+        def __add__(self, other):
+            return Meddling(float(self) + other)
+
+        def __lt__(self, other):
+            env._queue.clear()
+            return True
+
+    env = simpy.Environment(Meddling(0))
+    env.timeout(2)
+    with pytest.raises(RuntimeError) as raised:
+        env.timeout(1)
+    return str(raised.value)
+
+
+@on_both
+def test_a_coroutine_or_any_other_object_as_a_generator(simpy):
+    class Wait:
+        def __await__(self):
+            return (yield env.timeout(2, "woken"))
+
+    async def life():
+        return await Wait(), env.now
+
+    env = simpy.Environment()
+    return env.run(env.process(life()))
+
+
+@on_both
+def test_a_run_whose_event_never_comes(simpy):
+    env = simpy.Environment()
+    with pytest.raises(RuntimeError, match="No scheduled events left") as raised:
+        env.run(env.event())
+    return repr(raised.value.__context__), raised.value.__suppress_context__
 
 
 @on_both
@@ -252,7 +278,7 @@ def test_running_and_stepping_inside_a_process(simpy):
 def test_conditions_nested_deeply(simpy):
     env = simpy.Environment()
     condition = env.timeout(0, "first")
-    for delay in range(100):
+    for delay in range(400):
         condition &= env.timeout(delay, delay)
     return list(env.run(condition).values())
 
@@ -272,8 +298,22 @@ def test_a_deep_copy_goes_its_own_way(simpy):
     return taken, store.items, other_store.items, env.now, other_env.now
 
 
+def test_conditions_nested_beyond_the_stack_need_only_pythons_limit_raised():
+    env, limit = native_simpy().Environment(), sys.getrecursionlimit()
+    depth = 50_000 if sys.version_info >= (3, 11) else 2_000
+    condition = env.event()
+    for _ in range(depth):
+        condition = env.all_of([condition])
+    sys.setrecursionlimit(depth + 500)
+    try:
+        assert env.run(env.timeout(1, "first") | condition).todict().popitem()[1] == "first"
+    finally:
+        sys.setrecursionlimit(limit)
+
+
 def test_a_model_may_move_to_another_thread():
-    env, log = soonest.simpy.Environment(), []
+    simpy = native_simpy()
+    env, log = simpy.Environment(), []
     users(env, simpy.Resource(env), log)
     env.run(3)
     thread = threading.Thread(target=env.run)
@@ -284,27 +324,57 @@ def test_a_model_may_move_to_another_thread():
 
 @pytest.mark.parametrize("until", [None, 3])
 def test_a_model_is_freed_whole(until):
-    def twins():
-        # Closing a generator keeps its cycle alive through one collection.
-        gc.collect(), gc.collect()
-        return sum(issubclass(type(thing), _native.Event) for thing in gc.get_objects())
-
-    before = twins()
-    env = soonest.simpy.Environment()
+    simpy = native_simpy()
+    env = type("Own", (simpy.Environment,), {"timeout": lambda *given: own(*given)})()
+    own = type("Own", (simpy.Timeout,), {})
     users(env, simpy.Resource(env), [])
     env.event() | env.timeout(9)
     env.run(until)
-    probe = weakref.ref(env)
-    del env
-    assert (twins(), probe()) == (before, None)
+    probes = [weakref.ref(each) for each in (env, type(env), own)]
+    env = own = None
+    # Closing a generator keeps its cycle alive through one collection.
+    gc.collect(), gc.collect()
+    assert [probe() for probe in probes] == [None] * 3
+    assert not any(simpy.Event in type(thing).__mro__ for thing in gc.get_objects())
+
+
+@pytest.mark.parametrize("model", models.ALL)
+def test_no_model_leaks(model):
+    def blocks_after(runs):
+        for _ in range(runs):
+            model(simpy, 12, 20)
+        gc.collect(), gc.collect()
+        return sys.getallocatedblocks()
+
+    simpy = native_simpy()
+    before = blocks_after(5)
+    assert blocks_after(40) - before < 100
+
+
+def test_errors_leak_nothing():
+    class Trouble(Exception):
+        pass
+
+    def fail():
+        yield env.timeout(1)
+        raise Trouble
+
+    env = native_simpy().Environment()
+    for generator in (fail(), (each for each in [Trouble()])):
+        env.process(generator)
+        with pytest.raises((Trouble, RuntimeError)):
+            env.run()
+    env = generator = None
+    gc.collect(), gc.collect()
+    assert not any(type(thing) is Trouble for thing in gc.get_objects())
 
 
 def test_a_long_chain_of_events_is_freed_without_overflowing_the_stack():
-    env = soonest.simpy.Environment()
+    env = native_simpy().Environment()
     event = env.event()
     probe = weakref.ref(event)
     for _ in range(200_000):
         event = env.timeout(0, event)
-    env.run()
     del event
+    env.run()
     assert probe() is None

@@ -1,387 +1,201 @@
-//! The clock, the queue and the loop.
+//! `simpy.core`: the clock, the queue, and the processing of one event.
 
-use std::cell::{Cell, RefCell};
-
+use pyo3::PyTypeInfo;
+use pyo3::basic::CompareOp;
+use pyo3::exceptions::{PyAssertionError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
-use pyo3::{PyTraverseError, PyTypeInfo, PyVisit, intern};
+use pyo3::types::{PyFloat, PyInt, PyList, PySlice, PyString, PyTuple, PyType};
 
-use super::callback::Callbacks;
-use super::event::{Event, Twin};
-use super::field::{Field, no_attribute};
-use super::gil::{Guarded, Slot};
-use super::names::names;
-use super::{Given, Object, condition, driver, none, process, step};
-use crate::time::Time;
-use crate::timeline::{Timeline, touch};
+use super::SimPy;
+use super::events::{copy_of_failure, raise_in_place_of};
+use super::names::*;
+use crate::cpython::operators::{add, append, compare, for_each, integer, is_true, item, next};
+use crate::cpython::{
+    Function, Global, Object, Outcome, boolean, call, catch, heapq, is_caught_by, members_of, none,
+    raise, raise_about, reraise, spare,
+};
 
-pub const URGENT: i32 = 0;
-pub const NORMAL: i32 = 1;
+static BOUND_CLASS: Global = Global::new(c"BoundClass");
+static EMPTY_SCHEDULE: Global = Global::new(c"EmptySchedule");
+static EVENT: Global = Global::new(c"Event");
+static EVENT_PRIORITY: Global = Global::new(c"EventPriority");
+static HEAPPOP: Global = Global::new(c"heappop");
+static HEAPPUSH: Global = Global::new(c"heappush");
+static METHOD_TYPE: Global = Global::new(c"MethodType");
+static STOP_SIMULATION: Global = Global::new(c"StopSimulation");
+static URGENT: Global = Global::new(c"URGENT");
 
-/// What SimPy's tuple holds besides the priority.
-struct Scheduled {
-    /// The sum as Python computed it, since `now` must have its type.
-    time: Py<PyAny>,
-    id: u64,
-    event: Py<PyAny>,
+pub fn accelerate(simpy: &SimPy<'_>) -> PyResult<()> {
+    // Version 4.1.1 drops the callbacks that come after the one which stops a run.
+    if simpy.version == "4.1.1" {
+        simpy.replace("core.Environment.step", |function, [env]| step(function, env, false))?;
+    } else {
+        simpy.replace("core.Environment.step", |function, [env]| step(function, env, true))?;
+    }
+    simpy.replace("core.Environment.run", run)?;
+    simpy.replace("core.Environment.schedule", schedule)?;
+    simpy.replace("core.Environment.peek", peek)?;
+    simpy.replace_getter("core.Environment.now", |_, [env]| OWN_NOW.get(env))?;
+    simpy.replace_getter("core.Environment.active_process", |_, [env]| ACTIVE_PROC.get(env))?;
+    simpy.replace("core.BoundClass.__get__", bind_class)?;
+    simpy.replace("core.BoundClass.bind_early", bind_classes_early)
 }
 
-/// What an environment has while it is native.
-struct Native {
-    timeline: Timeline<soonest::Queue<Scheduled>>,
-    next_id: u64,
-    /// The instance's `__dict__`, where a replaced `step` or `schedule` would be.
-    attributes: Py<PyDict>,
+/// Adds the tuple of an event's time, priority and number to the queue.
+fn schedule<'py>(
+    function: Function<'_, 'py>,
+    [env, event, priority, delay]: [&Object<'py>; 4],
+) -> Outcome<Object<'py>> {
+    let queue = QUEUE.get(env)?;
+    let time = add(&OWN_NOW.get(env)?, delay)?;
+    let entry = spare::new_tuple([time, priority.clone(), next(&EID.get(env)?)?, event.clone()])?;
+    heapq::push(function, &HEAPPUSH, &queue, &entry)?;
+    Ok(none(env.py()))
 }
 
-/// The first base of `soonest.simpy.Environment`. The second is SimPy's own.
-///
-/// It is native from [`take_over`] until [`hand_back`]. At other times it only stores SimPy's
-/// attributes, and its methods call SimPy's.
-#[pyclass(module = "soonest._native", frozen, subclass)]
-#[derive(Default)]
-pub struct Environment {
-    native: Guarded<RefCell<Option<Native>>>,
-    /// Whether the next call of `step` comes from the loop of `run`, and so may do its work.
-    running: Guarded<Cell<bool>>,
-    now: Slot,
-    active: Slot,
-    queue: Slot,
-    ids: Slot,
+fn peek<'py>(function: Function<'_, 'py>, [env]: [&Object<'py>; 1]) -> Outcome<Object<'py>> {
+    let queue = QUEUE.get(env)?;
+    let first = queue.cast_exact::<PyList>().ok().and_then(|queue| queue.iter().next());
+    let first = first.and_then(|first| first.cast_into_exact::<PyTuple>().ok());
+    first
+        .and_then(|first| first.as_slice().first().cloned())
+        .map_or_else(|| function.interpret([env]), Ok)
 }
 
-#[pymethods]
-impl Environment {
-    #[new]
-    #[pyo3(signature = (*_arguments, **_keywords))]
-    fn new(_arguments: &Bound<'_, PyTuple>, _keywords: Option<&Bound<'_, PyDict>>) -> Self {
-        Self::default()
-    }
-
-    #[getter]
-    pub fn now<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-        slf.get().now.get(slf.py()).ok_or_else(|| no_attribute(slf, "_now"))
-    }
-
-    #[getter]
-    pub fn active_process<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-        slf.get().active.get(slf.py()).ok_or_else(|| no_attribute(slf, "_active_proc"))
-    }
-
-    #[getter(_now)]
-    fn show_now<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-        Self::now(slf)
-    }
-
-    #[setter(_now)]
-    fn replace_now(&self, now: Object<'_>) {
-        self.now.set(now);
-    }
-
-    #[getter(_active_proc)]
-    fn show_active<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-        Self::active_process(slf)
-    }
-
-    #[setter(_active_proc)]
-    fn replace_active(&self, process: Object<'_>) {
-        self.active.set(process);
-    }
-
-    #[getter(_queue)]
-    fn show_queue<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-        hand_back(slf)?;
-        slf.get().queue.get(slf.py()).ok_or_else(|| no_attribute(slf, "_queue"))
-    }
-
-    #[setter(_queue)]
-    fn replace_queue(slf: &Bound<'_, Self>, queue: Object<'_>) -> PyResult<()> {
-        hand_back(slf).map(|()| slf.get().queue.set(queue))
-    }
-
-    #[getter(_eid)]
-    fn show_ids<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-        hand_back(slf)?;
-        slf.get().ids.get(slf.py()).ok_or_else(|| no_attribute(slf, "_eid"))
-    }
-
-    #[setter(_eid)]
-    fn replace_ids(slf: &Bound<'_, Self>, ids: Object<'_>) -> PyResult<()> {
-        hand_back(slf).map(|()| slf.get().ids.set(ids))
-    }
-
-    /// Returns a new event.
-    fn event<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-        if !Self::is_native(slf) {
-            return in_simpy(intern!(slf.py(), "event"))?.call1((slf,));
-        }
-        Ok(names(slf.py()).event.create(slf)?.into_any())
-    }
-
-    /// Returns an event that happens after `delay`, with `value`.
-    #[pyo3(signature = (delay, value = Given(None)))]
-    fn timeout<'py>(
-        slf: &Bound<'py, Self>,
-        delay: &Object<'py>,
-        value: Given<'py>,
-    ) -> PyResult<Object<'py>> {
-        let py = slf.py();
-        if !Self::is_native(slf) || is_negative(delay)? {
-            let class = in_simpy(intern!(py, "timeout"))?;
-            return match value.0 {
-                Some(value) => class.call1((slf, delay, value)),
-                None => class.call1((slf, delay)),
-            };
-        }
-        let timeout = names(py).timeout.create(slf)?;
-        timeout.get().set_outcome(true, value.0.unwrap_or_else(|| none(py)));
-        timeout.get().set(Field::Delay, delay.clone());
-        Self::add(slf, &timeout, NORMAL, Some(delay))?;
-        Ok(timeout.into_any())
-    }
-
-    /// Starts a process that runs `generator`.
-    fn process<'py>(slf: &Bound<'py, Self>, generator: &Object<'py>) -> PyResult<Object<'py>> {
-        let py = slf.py();
-        if !Self::is_native(slf) || !generator.get_type().is(&names(py).generator_type) {
-            return in_simpy(intern!(py, "process"))?.call1((slf, generator));
-        }
-        process::start(slf, generator)
-    }
-
-    /// Returns a condition that is met when all of `events` have happened.
-    fn all_of<'py>(slf: &Bound<'py, Self>, events: &Object<'py>) -> PyResult<Object<'py>> {
-        let names = names(slf.py());
-        Self::condition(slf, intern!(slf.py(), "all_of"), &names.all_of, &names.all_events, events)
-    }
-
-    /// Returns a condition that is met when one of `events` has happened.
-    fn any_of<'py>(slf: &Bound<'py, Self>, events: &Object<'py>) -> PyResult<Object<'py>> {
-        let names = names(slf.py());
-        Self::condition(slf, intern!(slf.py(), "any_of"), &names.any_of, &names.any_events, events)
-    }
-
-    /// Schedules `event` with `priority`, after `delay`.
-    #[pyo3(signature = (event, priority = Given(None), delay = Given(None)))]
-    fn schedule<'py>(
-        slf: &Bound<'py, Self>,
-        event: &Object<'py>,
-        priority: Given<'py>,
-        delay: Given<'py>,
-    ) -> PyResult<()> {
-        let py = slf.py();
-        let priority = priority.or(py, NORMAL)?;
-        match priority.cast_exact::<PyInt>().ok().and_then(|plain| plain.extract().ok()) {
-            Some(priority) if Self::is_native(slf) => {
-                driver::notice(event)?;
-                Self::add(slf, event, priority, delay.0.as_ref())
-            }
-            _ => Self::schedule_in_simpy(slf, event, priority, delay),
-        }
-    }
-
-    /// The time of the next event, or infinity.
-    fn peek<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-        let py = slf.py();
-        if let Some(native) = &*slf.get().native.get(py).borrow() {
-            let first = native.timeline.events.peek();
-            return Ok(first
-                .map_or(&names(py).infinity, |first| &first.payload.time)
-                .bind(py)
-                .clone());
-        }
-        in_simpy(intern!(py, "peek"))?.call1((slf,))
-    }
-
-    /// Processes the next event. Raises `EmptySchedule` if there is none.
-    fn step(slf: &Bound<'_, Self>) -> PyResult<()> {
-        let py = slf.py();
-        let running = slf.get().running.get(py).take();
-        if !Self::is_native(slf) {
-            return in_simpy(intern!(py, "step"))?.call1((slf,)).map(drop);
-        }
-        loop {
-            step::process_next(slf)?;
-            if !running || !Self::is_native(slf) || slf.get().replaces(intern!(py, "step")) {
-                return Ok(());
-            }
-        }
-    }
-
-    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
-        self.slots().iter().try_for_each(|slot| slot.traverse(visit))?;
-        let Some(native) = &*self.native.during(visit).borrow() else { return Ok(()) };
-        for scheduled in native.timeline.events.iter() {
-            visit.call(&scheduled.payload.event)?;
-        }
-        visit.call(&native.attributes)
-    }
-
-    fn __clear__(slf: &Bound<'_, Self>) {
-        slf.get().native.get(slf.py()).take();
-        for slot in slf.get().slots() {
-            slot.take(slf.py());
-        }
-    }
-}
-
-impl Environment {
-    fn slots(&self) -> [&Slot; 4] {
-        [&self.now, &self.active, &self.queue, &self.ids]
-    }
-
-    /// Whether the instance has a method of its own by this name, or is not native at all.
-    #[inline(always)]
-    fn replaces(&self, name: &Bound<'_, PyString>) -> bool {
-        let py = name.py();
-        let Some(native) = &*self.native.get(py).borrow() else { return true };
-        let attributes = native.attributes.bind(py);
-        !attributes.is_empty() && attributes.contains(name).unwrap_or(true)
-    }
-
-    /// Whether events may be scheduled without calling `schedule`.
-    #[inline(always)]
-    pub fn is_native(slf: &Bound<'_, Self>) -> bool {
-        !slf.get().replaces(intern!(slf.py(), "schedule"))
-    }
-
-    #[inline]
-    pub fn activate(&self, process: Object<'_>) {
-        self.active.set(process);
-    }
-
-    /// Puts an event into the queue, which is SimPy's from here on if the time has no key.
-    #[inline]
-    pub fn add<'py>(
-        slf: &Bound<'py, Self>,
-        event: &Object<'py>,
-        priority: i32,
-        delay: Option<&Object<'py>>,
-    ) -> PyResult<()> {
-        let py = slf.py();
-        let now = Self::now(slf)?;
-        let sum = match delay {
-            Some(delay) => now.add(delay)?,
-            None if now.cast_exact::<PyFloat>().is_ok_and(|now| now.value() != 0.0) => now,
-            // This is `now` too, but for such as `-0.0` and `True`.
-            None => now.add(0)?,
-        };
-        if let Some(time) = Time::from_plain(&sum).or_else(|| from_numpy(&sum))
-            && let Some(native) = &mut *slf.get().native.get(py).borrow_mut()
-            && let Some(key) = native.timeline.key(time)
-        {
-            let (time, id, event) = (sum.unbind(), native.next_id, event.clone().unbind());
-            let rank = priority.abs_diff(i32::MIN);
-            native.timeline.events.add_with_priority(key, rank, Scheduled { time, id, event });
-            native.next_id += 1;
-            return Ok(());
-        }
-        let priority = priority.into_pyobject(py)?.into_any();
-        Self::schedule_in_simpy(slf, event, priority, Given(delay.cloned()))
-    }
-
-    fn schedule_in_simpy<'py>(
-        slf: &Bound<'py, Self>,
-        event: &Object<'py>,
-        priority: Object<'py>,
-        delay: Given<'py>,
-    ) -> PyResult<()> {
-        let py = slf.py();
-        in_simpy(intern!(py, "schedule"))?.call1((slf, event, priority, delay.or(py, 0)?)).map(drop)
-    }
-
-    fn condition<'py>(
-        slf: &Bound<'py, Self>,
-        name: &Bound<'py, PyString>,
-        twin: &Twin,
-        evaluate: &Py<PyAny>,
-        events: &Object<'py>,
-    ) -> PyResult<Object<'py>> {
-        let events = PyTuple::type_object(slf.py()).call1((events,))?.cast_into()?;
-        if !Self::is_native(slf) || !condition::all_belong(&events, slf) {
-            return in_simpy(name)?.call1((slf, events));
-        }
-        condition::create(twin, slf, evaluate, events)
-    }
-
-    /// Removes the first event, and sets the clock to its time.
-    #[inline]
-    pub fn advance<'py>(&self, py: Python<'py>) -> Option<Object<'py>> {
-        let first = self.native.get(py).borrow_mut().as_mut()?.timeline.remove_warmed(|next| {
-            touch(next.time.bind(py));
-            Callbacks::touch(next.event.bind(py));
-        });
-        let Scheduled { time, event, .. } = first?.payload;
-        self.now.set(time.into_bound(py));
-        Some(event.into_bound(py))
-    }
-}
-
-/// Makes an environment native. SimPy's `__init__` has just run, so its list is empty.
-#[pyfunction]
-pub fn take_over(env: &Bound<'_, Environment>, attributes: Py<PyDict>) {
-    let native = Native { timeline: Timeline::default(), next_id: 0, attributes };
-    env.get().native.get(env.py()).replace(Some(native));
-}
-
-/// Moves the events into the list that SimPy's code works on, for good.
-#[pyfunction]
-pub fn hand_back(env: &Bound<'_, Environment>) -> PyResult<()> {
+/// Processes events until a time, until an event, or until there are none left.
+fn run<'py>(
+    function: Function<'_, 'py>,
+    arguments @ [env, until]: [&Object<'py>; 2],
+) -> Outcome<Object<'py>> {
     let py = env.py();
-    let Some(mut native) = env.get().native.get(py).take() else { return Ok(()) };
-    env.get().ids.set(py.import("itertools")?.call_method1("count", (native.next_id,))?);
-    let list = Environment::show_queue(env)?.cast_into::<PyList>()?;
-    for entry in native.timeline.events.drain() {
-        let Scheduled { time, id, event } = entry.payload;
-        list.append((time, i32::MIN.wrapping_add_unsigned(entry.priority), id, event))?;
+    let mut last = until.clone();
+    if !until.is_none() {
+        if !until.is_instance(&EVENT.get(function)?)? {
+            let is_integer = until.is_instance(&PyInt::type_object(py))?;
+            let time = if is_integer { last } else { call(&PyFloat::type_object(py), [until])? };
+            if compare(&time, CompareOp::Le, &NOW.compute(env)?)? {
+                let wording = "until ({}) must be greater than the current simulation time";
+                return Err(raise_about::<PyValueError>(wording, &time));
+            }
+            last = call(&EVENT.get(function)?, [env])?;
+            OK.set(&last, boolean(py, true))?;
+            VALUE.set(&last, none(py))?;
+            SCHEDULE.call([env, &last, &URGENT.get(function)?, &time.sub(NOW.compute(env)?)?])?;
+        } else if CALLBACKS.get(until)?.is_none() {
+            return function.interpret(arguments);
+        }
+        append(&CALLBACKS.get(&last)?, &CALLBACK.get(&STOP_SIMULATION.get(function)?)?)?;
     }
-    // A sorted list is a heap. This one is sorted already, unless a finalizer added an event.
-    list.sort()
+    while STEP.call([env]).is_ok() {}
+    end_run(function, catch(py), &last)
 }
 
-/// Says whether the next call of `step` comes from the loop of `run`.
-#[pyfunction]
-pub fn set_running(env: &Bound<'_, Environment>, running: bool) {
-    env.get().running.get(env.py()).set(running);
-}
-
-/// A twin's environment, if that is native.
-#[inline]
-pub fn native_environment<'py>(twin: &Bound<'py, Event>) -> Option<Bound<'py, Environment>> {
-    twin.get().slot(Field::Env).get(twin.py())?.cast_into().ok().filter(Environment::is_native)
-}
-
-#[inline]
-pub fn is_native(twin: &Bound<'_, Event>) -> bool {
-    native_environment(twin).is_some()
-}
-
-/// SimPy's own function or class for one of the native methods.
-fn in_simpy<'py>(name: &Bound<'py, PyString>) -> PyResult<Object<'py>> {
-    names(name.py()).environment.bind(name.py()).getattr(name)
-}
-
-#[inline]
-fn is_negative(delay: &Object<'_>) -> PyResult<bool> {
-    match Time::from_plain(delay) {
-        Some(Time::Float(delay)) => Ok(delay < 0.0),
-        Some(Time::Integer(delay)) => Ok(delay < 0),
-        None => delay.lt(0),
+/// What `run` returns or raises, given the exception that ended its loop.
+fn end_run<'py>(
+    function: Function<'_, 'py>,
+    exception: Object<'py>,
+    last: &Object<'py>,
+) -> Outcome<Object<'py>> {
+    let py = last.py();
+    if is_caught_by(&exception, &STOP_SIMULATION.get(function)?) {
+        return item(&ARGS.get(&exception)?, 0);
+    } else if !is_caught_by(&exception, &EMPTY_SCHEDULE.get(function)?) {
+        return Err(reraise(exception));
+    } else if last.is_none() {
+        return Ok(none(py));
+    } else if is_true(&TRIGGERED.compute(last)?)? {
+        let error = call(&PyAssertionError::type_object(py), [])?;
+        CONTEXT.set(&error, exception)?;
+        return Err(reraise(error));
     }
+    let wording = "No scheduled events left but \"until\" event was not triggered: {}";
+    Err(raise_in_place_of(exception, &PyString::new(py, wording).call_method1("format", (last,))?)?)
 }
 
-/// Takes NumPy's `float64` and `int64`, where they compare as Python's numbers do. NumPy rounds an
-/// integer to compare it with a float, which changes nothing below 2^53.
+/// Calls the first event's callbacks, and raises its exception if it failed and none defused it.
+#[inline(always)]
+fn step<'py>(
+    function: Function<'_, 'py>,
+    env: &Object<'py>,
+    keeps_callbacks: bool,
+) -> Outcome<Object<'py>> {
+    let py = env.py();
+    let Some(entry) = heapq::pop(function, &HEAPPOP, &QUEUE.get(env)?)? else {
+        return function.interpret([env]);
+    };
+    let [time, _, _, event] = spare::unpack(entry);
+    OWN_NOW.set(env, time)?;
+    let callbacks = CALLBACKS.get(&event)?;
+    CALLBACKS.set(&event, none(py))?;
+    let mut culprit = None;
+    let called = for_each(
+        &callbacks,
+        #[inline(always)]
+        |callback| {
+            call(callback, [&event]).map(drop).inspect_err(|_| culprit = Some(callback.clone()))
+        },
+    );
+    if let Some(culprit) = culprit.filter(|_| keeps_callbacks) {
+        interrupt_callbacks(function, env, &event, &callbacks, &culprit)?;
+    }
+    called?;
+
+    if !is_true(&OK.get(&event)?)? && !DEFUSED.is_on(&event)? {
+        return Err(raise(&copy_of_failure(&event)?));
+    }
+    spare::drop_instance(event);
+    spare::drop_list(callbacks);
+    Ok(none(py))
+}
+
+/// Passes on a callback's exception. If that stops the run, the later callbacks wait for the next.
 #[cold]
-fn from_numpy(time: &Object<'_>) -> Option<Time> {
-    const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-
-    let py = time.py();
-    let kinds = names(py).modules.bind(py).get_item(intern!(py, "numpy")).ok()?;
-    let is = |name| kinds.getattr(name).is_ok_and(|kind| time.get_type().is(kind));
-    if !is(intern!(py, "float64")) && !is(intern!(py, "int64")) {
-        return None;
+fn interrupt_callbacks<'py>(
+    function: Function<'_, 'py>,
+    env: &Object<'py>,
+    event: &Object<'py>,
+    callbacks: &Object<'py>,
+    culprit: &Object<'py>,
+) -> Outcome<()> {
+    let py = env.py();
+    let exception = catch(py);
+    if is_caught_by(&exception, &STOP_SIMULATION.get(function)?) {
+        let start = add(&INDEX.call([callbacks, culprit])?, &integer(py, 1))?;
+        let later = call(&PySlice::type_object(py), [&start, &none(py)])?;
+        CALLBACKS.set(event, callbacks.get_item(later)?)?;
+        let before_all_others = call(&EVENT_PRIORITY.get(function)?, [&integer(py, -1)])?;
+        SCHEDULE.call([env, event, &before_all_others])?;
     }
-    time.extract::<f64>().ok().filter(|float| float.abs() < EXACT || float.is_infinite())?;
-    Time::new(time).ok()
+    Err(reraise(exception))
+}
+
+/// Makes a class into a method, as `env.timeout` is of `Timeout`.
+fn bind_class<'py>(
+    function: Function<'_, 'py>,
+    [descriptor, instance, _owner]: [&Object<'py>; 3],
+) -> Outcome<Object<'py>> {
+    let class = CLS.get(descriptor)?;
+    if instance.is_none() {
+        Ok(class)
+    } else {
+        call(&METHOD_TYPE.get(function)?, [&class, instance])
+    }
+}
+
+/// Stores those methods in the instance, for each that its own class defines.
+fn bind_classes_early<'py>(
+    function: Function<'_, 'py>,
+    [instance]: [&Object<'py>; 1],
+) -> Outcome<Object<'py>> {
+    let class = CLASS.get(instance)?;
+    let Some(members) = class.cast::<PyType>().ok().and_then(members_of) else {
+        return function.interpret([instance]);
+    };
+    let bound_class = BOUND_CLASS.get(function)?;
+    let names = members.iter().filter(|(_, member)| member.get_type().is(&bound_class));
+    for name in names.filter_map(|(name, _)| name.cast_into::<PyString>().ok()).collect::<Vec<_>>()
+    {
+        instance.setattr(&name, instance.getattr(&name)?)?;
+    }
+    Ok(none(instance.py()))
 }

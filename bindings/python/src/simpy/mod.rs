@@ -1,70 +1,72 @@
-//! The hot paths of SimPy, for `soonest.simpy`.
+//! Native bodies for SimPy's busiest functions.
 //!
-//! The only class that a model sees replaced is `Environment`. While it is *native*, it keeps its
-//! events in a soonest queue, and the events that it makes are *twins*: instances of private
-//! subclasses of SimPy's classes, whose attributes are stored in an [`Event`].
+//! No class, function or object of SimPy is replaced, and nothing is kept outside of them. A body
+//! reads and writes the attributes and globals that the function's bytecode does, and calls the
+//! same methods, each of which may be native, bytecode, or a program's override. So there is no
+//! second state that could be out of step, and subclasses gain too.
 //!
 //! ```text
-//! Environment ── step ──> Callback ──> process::resume      `Process._resume`
-//!                                      process::deliver     `Interruption._interrupt`
-//!                                      condition::check     `Condition._check`
-//!                                      condition::settle    `Condition._build_value`
-//!                                      Driver::trigger      `BaseResource._trigger_put` and `_get`
+//! Environment.run ──> step ──> each callback:  Process._resume ──> the model's generator
+//!   (bytecode)                                 Condition._check
+//!                                              BaseResource._trigger_put ──> _do_put ──> succeed
 //! ```
 //!
-//! SimPy's own code works on twins, and this code works on SimPy's own events, so the two can take
-//! turns at any moment. Whatever is rare, such as raising nearly every error, is left to SimPy.
+//! A body that has changed nothing yet leaves whatever is rare, such as an error, to the bytecode.
 
-mod callback;
-mod condition;
-mod driver;
+mod conditions;
 mod environment;
-mod event;
-mod field;
-mod gil;
+mod events;
 mod names;
-mod process;
-mod rule;
-mod step;
+mod resources;
 
-pub use driver::Driver;
-pub use environment::{Environment, hand_back, set_running, take_over};
-pub use event::Event;
-pub use field::Attribute;
-pub use names::load_names;
-
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyBool;
+use pyo3::types::PyType;
 
-/// What Python code gives and gets.
-type Object<'py> = Bound<'py, PyAny>;
+use crate::cpython::{self, Action, Object};
 
-/// An optional argument for which, unlike for an `Option`, `None` is a value like any other.
-struct Given<'py>(Option<Object<'py>>);
+/// Gives the functions of one copy of SimPy their native bodies.
+///
+/// `find` takes a path such as `"core.Environment.step"`. It returns the function, or `None` for
+/// one that is to be left alone. `events` are the classes of event that SimPy defines.
+#[pyfunction]
+pub fn accelerate<'py>(
+    version: String,
+    find: Object<'py>,
+    events: Vec<Bound<'py, PyType>>,
+) -> PyResult<()> {
+    cpython::prepare(find.py())?;
+    events.iter().for_each(cpython::spare::keep_instances_of);
+    let simpy = SimPy { version, find };
+    environment::accelerate(&simpy)?;
+    events::accelerate(&simpy)?;
+    conditions::accelerate(&simpy)?;
+    resources::accelerate(&simpy)
+}
 
-impl<'py> FromPyObject<'_, 'py> for Given<'py> {
-    type Error = std::convert::Infallible;
+struct SimPy<'py> {
+    version: String,
+    find: Object<'py>,
+}
 
-    #[inline]
-    fn extract(object: Borrowed<'_, 'py, PyAny>) -> Result<Self, Self::Error> {
-        Ok(Self(Some(object.to_owned())))
+impl<'py> SimPy<'py> {
+    /// Gives a function a body for all calls.
+    fn replace<const N: usize>(&self, path: &str, body: impl Action<N>) -> PyResult<()> {
+        let Some(function) = self.find(path)? else { return Ok(()) };
+        cpython::give_body(&function, body)?;
+        cpython::take_calls(&function)
     }
-}
 
-impl<'py> Given<'py> {
-    #[inline]
-    fn or(self, py: Python<'py>, default: impl IntoPyObject<'py>) -> PyResult<Object<'py>> {
-        self.0.map_or_else(|| default.into_bound_py_any(py), Ok)
+    /// Gives a function a body only for the calls that come from other native bodies.
+    fn replace_inside<const N: usize>(&self, path: &str, body: impl Action<N>) -> PyResult<()> {
+        self.find(path)?.map_or(Ok(()), |function| cpython::give_body(&function, body))
     }
-}
 
-#[inline]
-fn none(py: Python<'_>) -> Object<'_> {
-    py.None().into_bound(py)
-}
+    /// Gives a property's getter a body. From 3.12 on, bytecode gains more by inlining the getter.
+    fn replace_getter(&self, path: &str, body: impl Action<1>) -> PyResult<()> {
+        if cfg!(Py_3_12) { self.replace_inside(path, body) } else { self.replace(path, body) }
+    }
 
-#[inline]
-fn boolean(py: Python<'_>, value: bool) -> Object<'_> {
-    PyBool::new(py, value).to_owned().into_any()
+    fn find(&self, path: &str) -> PyResult<Option<Object<'py>>> {
+        Ok(Some(self.find.call1((path,))?).filter(|found| !found.is_none()))
+    }
 }

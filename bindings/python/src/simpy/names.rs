@@ -1,84 +1,77 @@
-//! The objects of SimPy that the native code needs, which `soonest.simpy._names` gathers.
+//! The attributes that SimPy's functions use. `OWN_` stands for an underscore where there are two
+//! names that differ only by that.
 
-use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
+use crate::cpython::{Attribute, Inherited};
 
-use super::event::Twin;
-
-#[derive(FromPyObject)]
-pub struct Names {
-    pub event: Twin,
-    pub timeout: Twin,
-    pub process: Twin,
-    pub initialize: Twin,
-    pub interruption: Twin,
-    pub condition: Twin,
-    pub all_of: Twin,
-    pub any_of: Twin,
-    pub request: Twin,
-    pub priority_request: Twin,
-    pub release: Twin,
-    pub store_put: Twin,
-    pub store_get: Twin,
-    pub filter_store_get: Twin,
-    pub container_put: Twin,
-    pub container_get: Twin,
-
-    pub environment: Py<PyAny>,
-    pub condition_value: Py<PyAny>,
-    pub sorted_queue: Py<PyAny>,
-    pub interrupt: Py<PyAny>,
-    pub empty_schedule: Py<PyAny>,
-    pub stop_simulation: Py<PyAny>,
-
-    pub pending: Py<PyAny>,
-    pub infinity: Py<PyAny>,
-    pub resume: Py<PyAny>,
-    pub all_events: Py<PyAny>,
-    pub any_events: Py<PyAny>,
-    pub any_item: Py<PyAny>,
-    pub describe_frame: Py<PyAny>,
-    /// Whether an event that stops a run keeps its later callbacks for the next run.
-    pub keeps_callbacks_on_stop: bool,
-
-    pub modules: Py<PyAny>,
-    pub generator_type: Py<PyAny>,
-    pub method_type: Py<PyAny>,
-    pub heappush: Py<PyAny>,
-    pub heappop: Py<PyAny>,
-    pub sort_by_key: Py<PyAny>,
-    pub add_in_place: Py<PyAny>,
-    pub subtract_in_place: Py<PyAny>,
-    pub adopt: Py<PyAny>,
-    /// The qualified name of each of SimPy's `_do_put` and `_do_get` functions.
-    pub rules: Py<PyAny>,
-}
-
-impl Names {
-    /// The events by which a resource is used.
-    pub fn requests(&self) -> [&Twin; 8] {
-        [
-            &self.request,
-            &self.priority_request,
-            &self.release,
-            &self.store_put,
-            &self.store_get,
-            &self.filter_store_get,
-            &self.container_put,
-            &self.container_get,
-        ]
-    }
-}
-
-static NAMES: PyOnceLock<Names> = PyOnceLock::new();
-
-/// Takes the names from the attributes of a module. Only the first call has an effect.
-#[pyfunction]
-pub fn load_names(module: &Bound<'_, PyAny>) -> PyResult<()> {
-    NAMES.get_or_try_init(module.py(), || module.extract()).map(drop)
-}
-
-#[inline]
-pub fn names(py: Python<'_>) -> &'static Names {
-    NAMES.get(py).expect("importing soonest.simpy loads the names")
-}
+pub static ACTIVE_PROC: Attribute = Attribute::new(c"_active_proc");
+pub static ACTIVE_PROCESS: Attribute = Attribute::new(c"active_process");
+pub static ALL_EVENTS: Attribute = Attribute::new(c"all_events");
+pub static AMOUNT: Attribute = Attribute::new(c"amount");
+pub static ANY_EVENTS: Attribute = Attribute::new(c"any_events");
+pub static ARGS: Attribute = Attribute::new(c"args");
+pub static BUILD_VALUE: Attribute = Attribute::new(c"_build_value");
+pub static CALLBACK: Attribute = Attribute::new(c"callback");
+pub static CALLBACKS: Attribute = Attribute::new(c"callbacks");
+pub static CANCEL: Attribute = Attribute::new(c"cancel");
+pub static CAPACITY: Attribute = Attribute::new(c"capacity");
+pub static CAUSE: Attribute = Attribute::new(c"__cause__");
+pub static CHECK: Attribute = Attribute::new(c"_check");
+pub static CLASS: Attribute = Attribute::new(c"__class__");
+pub static CLS: Attribute = Attribute::new(c"cls");
+pub static COUNT: Attribute = Attribute::new(c"_count");
+pub static DEFUSED: Attribute = Attribute::new(c"_defused");
+pub static DELAY: Attribute = Attribute::new(c"_delay");
+pub static DO_GET: Attribute = Attribute::new(c"_do_get");
+pub static DO_PUT: Attribute = Attribute::new(c"_do_put");
+pub static EID: Attribute = Attribute::new(c"_eid");
+pub static ENV: Attribute = Attribute::new(c"env");
+pub static EVALUATE: Attribute = Attribute::new(c"_evaluate");
+pub static EVENTS: Attribute = Attribute::new(c"events");
+pub static EXIT: Inherited = Inherited::new(c"__exit__");
+pub static FAIL: Attribute = Attribute::new(c"fail");
+pub static FILTER: Attribute = Attribute::new(c"filter");
+pub static GENERATOR: Attribute = Attribute::new(c"_generator");
+pub static GET_QUEUE: Attribute = Attribute::new(c"get_queue");
+pub static GI_FRAME: Attribute = Attribute::new(c"gi_frame");
+pub static INDEX: Attribute = Attribute::new(c"index");
+pub static INHERITED_DO_PUT: Inherited = Inherited::new(c"_do_put");
+pub static INIT: Inherited = Inherited::new(c"__init__");
+pub static INTERRUPT: Attribute = Attribute::new(c"_interrupt");
+pub static INTERRUPT_PROCESS: Attribute = Attribute::new(c"interrupt");
+pub static ITEM: Attribute = Attribute::new(c"item");
+pub static ITEMS: Attribute = Attribute::new(c"items");
+pub static KEY: Attribute = Attribute::new(c"key");
+pub static LEVEL: Attribute = Attribute::new(c"_level");
+pub static MAXLEN: Attribute = Attribute::new(c"maxlen");
+pub static NOW: Attribute = Attribute::new(c"now");
+pub static OK: Attribute = Attribute::new(c"_ok");
+pub static OWN_CAPACITY: Attribute = Attribute::new(c"_capacity");
+pub static OWN_ENV: Attribute = Attribute::new(c"_env");
+pub static OWN_EVENTS: Attribute = Attribute::new(c"_events");
+pub static OWN_NOW: Attribute = Attribute::new(c"_now");
+pub static POPULATE_VALUE: Attribute = Attribute::new(c"_populate_value");
+pub static PREEMPT: Attribute = Attribute::new(c"preempt");
+pub static PRIORITY: Attribute = Attribute::new(c"priority");
+pub static PROC: Attribute = Attribute::new(c"proc");
+pub static PROCESS: Attribute = Attribute::new(c"process");
+pub static PUT_QUEUE: Attribute = Attribute::new(c"put_queue");
+pub static QUEUE: Attribute = Attribute::new(c"_queue");
+pub static RELEASE: Attribute = Attribute::new(c"release");
+pub static REMOVE_CHECK_CALLBACKS: Attribute = Attribute::new(c"_remove_check_callbacks");
+pub static REQUEST: Attribute = Attribute::new(c"request");
+pub static RESOURCE: Attribute = Attribute::new(c"resource");
+pub static RESUME: Attribute = Attribute::new(c"_resume");
+pub static SCHEDULE: Attribute = Attribute::new(c"schedule");
+pub static SEND: Attribute = Attribute::new(c"send");
+pub static STEP: Attribute = Attribute::new(c"step");
+pub static SUCCEED: Attribute = Attribute::new(c"succeed");
+pub static CONTEXT: Attribute = Attribute::new(c"__context__");
+pub static TARGET: Attribute = Attribute::new(c"_target");
+pub static THROW: Attribute = Attribute::new(c"throw");
+pub static TIME: Attribute = Attribute::new(c"time");
+pub static TRIGGERED: Attribute = Attribute::new(c"triggered");
+pub static TRIGGER_GET: Attribute = Attribute::new(c"_trigger_get");
+pub static TRIGGER_PUT: Attribute = Attribute::new(c"_trigger_put");
+pub static USAGE_SINCE: Attribute = Attribute::new(c"usage_since");
+pub static USERS: Attribute = Attribute::new(c"users");
+pub static VALUE: Attribute = Attribute::new(c"_value");

@@ -1,9 +1,9 @@
-"""`simpy.rt`. A simulation that waits for the wall clock has nothing to gain, so it is SimPy's."""
+"""`simpy.rt`, with a subclass of our `Environment`."""
 
 import simpy.rt
 
 from soonest.simpy.core import Environment
 
 
-class RealtimeEnvironment(simpy.rt.RealtimeEnvironment, Environment):
-    """SimPy's class, made a subclass of our `Environment` as it is of SimPy's."""
+class RealtimeEnvironment(Environment, simpy.rt.RealtimeEnvironment):
+    """SimPy's `RealtimeEnvironment`. Making one has SimPy run natively from then on."""

@@ -1,0 +1,1 @@
+from simpy.events import *  # noqa: F403

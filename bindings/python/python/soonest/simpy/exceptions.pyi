@@ -1,0 +1,1 @@
+from simpy.exceptions import *  # noqa: F403

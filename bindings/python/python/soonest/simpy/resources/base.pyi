@@ -1,0 +1,1 @@
+from simpy.resources.base import *  # noqa: F403

@@ -1,0 +1,1 @@
+from simpy.resources.container import *  # noqa: F403

@@ -1,0 +1,1 @@
+from simpy.resources.resource import *  # noqa: F403

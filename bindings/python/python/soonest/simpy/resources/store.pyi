@@ -1,0 +1,1 @@
+from simpy.resources.store import *  # noqa: F403

@@ -1,0 +1,1 @@
+from simpy.util import *  # noqa: F403
