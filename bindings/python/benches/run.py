@@ -2,56 +2,80 @@
 
 import argparse
 import gc
+import json
+import os
 import platform
+import subprocess
+import sys
+import sysconfig
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import partial
+from importlib.metadata import version
 from math import fsum
 from pathlib import Path
 from random import Random
 from statistics import geometric_mean, median
+from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
-import simpy
-
 import containers
-import models
-import soonest.simpy
+import soonest
 from containers import Workload
 
 HERE = Path(__file__).resolve().parent
 ROUNDS = 5
 OPERATIONS = 150_000
 
-Model = Callable[[Any, int, float], object]
+# A function of `libraries` or `models`, and its arguments.
+Case = tuple[object, ...]
+
+LIBRARIES = {
+    "ns.py": "on_ns_py",
+    "desmod": "on_desmod",
+    "vidigi": "on_vidigi",
+    "OpenCLSim": "on_openclsim",
+    "prodsys": "on_prodsys",
+}
+
+UNUSUAL: dict[str, Case] = {
+    "One `run` for each event": ("agent", 5, 4_000),
+    "10,000 environments of one process": ("replications", 10_000, 1),
+    "Delays that are `numpy.float32`": ("numpy_sleepers", 100, 5_000, "float32"),
+    "Delays that are `numpy.int32`": ("numpy_sleepers", 100, 5_000, "int32"),
+    "Delays that are `numpy.uint64`": ("numpy_sleepers", 100, 5_000, "uint64"),
+    "Its own `schedule` and `step`": ("traced_bank", 3, 5_000),
+    "OpenCLSim's `CriticalPathEnvironment`": ("on_openclsim_with_its_own_step",),
+}
 
 # Each model with its size and duration. Most runs on SimPy take about a tenth of a second.
-MODELS: list[tuple[Model, int, float]] = [
-    (models.sleepers, 10, 15_000),
-    (models.sleepers, 1_000, 120),
-    (models.sleepers, 100_000, 2),
-    (models.bank, 3, 8_000),
-    (models.bank, 300, 70),
-    (models.pipeline, 5, 4_000),
-    (models.pipeline, 2_000, 15),
-    (models.call_centre, 3, 4_000),
-    (models.call_centre, 300, 35),
-    (models.workshop, 10, 5_000),
-    (models.workshop, 300, 130),
-    (models.fuel_depot, 10, 4_000),
-    (models.fuel_depot, 1_000, 35),
-    (models.triage, 3, 7_000),
-    (models.triage, 100, 170),
-    (models.tool_crib, 9, 3_000),
-    (models.tool_crib, 30, 800),
-    (models.fork_join, 2, 6_000),
-    (models.fork_join, 1_000, 12),
-    (models.circuit, 10, 10_000),
-    (models.circuit, 10_000, 10),
-    (models.network, 4, 4_000),
-    (models.network, 500, 30),
-    (models.controller, 10, 8_000),
-    (models.controller, 200, 500),
+MODELS: list[Case] = [
+    ("sleepers", 10, 15_000),
+    ("sleepers", 1_000, 120),
+    ("sleepers", 100_000, 2),
+    ("bank", 3, 8_000),
+    ("bank", 300, 70),
+    ("pipeline", 5, 4_000),
+    ("pipeline", 2_000, 15),
+    ("call_centre", 3, 4_000),
+    ("call_centre", 300, 35),
+    ("workshop", 10, 5_000),
+    ("workshop", 300, 130),
+    ("fuel_depot", 10, 4_000),
+    ("fuel_depot", 1_000, 35),
+    ("triage", 3, 7_000),
+    ("triage", 100, 170),
+    ("tool_crib", 9, 3_000),
+    ("tool_crib", 30, 800),
+    ("fork_join", 2, 6_000),
+    ("fork_join", 1_000, 12),
+    ("circuit", 10, 10_000),
+    ("circuit", 10_000, 10),
+    ("network", 4, 4_000),
+    ("network", 500, 30),
+    ("controller", 10, 8_000),
+    ("controller", 200, 500),
 ]
 
 
@@ -117,24 +141,78 @@ def reschedule() -> Iterator[str]:
         )
 
 
-def model_rows(cases: list[tuple[Model, int, float]], ratios: list[float]) -> Iterator[str]:
-    for model, size, duration in cases:
-        theirs, ours = race(
-            [partial(model, on, size, duration) for on in (simpy, soonest.simpy)], list
-        )
-        ratios.append(theirs / ours)
-        times = f"{1e3 * theirs:.0f}", f"{1e3 * ours:.0f}"
-        yield row(f"`{model.__name__}`", f"{size:,}", *times, f"{ratios[-1]:.2f}")
+def race_simpy(case: Case) -> tuple[float, float]:
+    """The median seconds of a model under `python`, and under `python -m soonest.simpy`."""
+    with ExitStack() as stack:
+        workers = [stack.enter_context(start(*before)) for before in ([], ["-m", "soonest.simpy"])]
+        # The first round imports what the model needs, and is not counted.
+        rounds = [[ask(worker, case) for worker in workers] for _ in range(1 + ROUNDS)]
+    if any(theirs[1] != ours[1] for theirs, ours in rounds):
+        raise SystemExit(f"different answers from {case}")
+    theirs, ours = (median(each[side][0] for each in rounds[1:]) for side in (0, 1))
+    return theirs, ours
+
+
+def start(*arguments: str) -> subprocess.Popen[str]:
+    command, pipe = [sys.executable, *arguments, str(HERE / "worker.py")], subprocess.PIPE
+    environment = {**os.environ, "PYTHONHASHSEED": "0"}
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment)
+
+
+def ask(worker: subprocess.Popen[str], case: Case) -> tuple[float, str]:
+    assert worker.stdin is not None
+    assert worker.stdout is not None
+    print(json.dumps(case), file=worker.stdin, flush=True)
+    seconds, digest = json.loads(worker.stdout.readline() or sys.exit(f"{case} failed"))
+    return seconds, digest
+
+
+def share_of_simpy(model: str) -> float:
+    """Of a profiler's samples inside a model on plain SimPy, those that are in SimPy's own code."""
+    with TemporaryDirectory() as folder:
+        report = Path(folder) / "stacks"
+        profiler = Path(sysconfig.get_path("scripts")) / "py-spy"
+        options = ["--format=raw", "--rate=250", "--full-filenames", f"--output={report}"]
+        command = [str(profiler), "record", *options, "--", sys.executable, str(HERE / "worker.py")]
+        subprocess.run(command, input=f'["{model}"]\n' * 20, text=True, capture_output=True)
+        samples = [line.rpartition(" ") for line in report.read_text().splitlines()]
+    inside = [
+        (stack.rpartition(";")[2], int(count))
+        for stack, _, count in samples
+        if f";{model} (" in stack and "importlib" not in stack
+    ]
+    own = sum(count for innermost, count in inside if f"{os.sep}simpy{os.sep}" in innermost)
+    return own / sum(count for _, count in inside)
+
+
+def timings(case: Case, ratios: list[float]) -> str:
+    theirs, ours = race_simpy(case)
+    ratios.append(theirs / ours)
+    return f"{1e3 * theirs:.0f} | {1e3 * ours:.0f} | {ratios[-1]:.2f}"
+
+
+def mean_row(ratios: list[float]) -> str:
+    return row("**geometric mean**", "", "", "", f"**{geometric_mean(ratios):.2f}**")
+
+
+def libraries() -> Iterator[str]:
+    ratios: list[float] = []
+    for library, model in LIBRARIES.items():
+        share = f"{share_of_simpy(model):.0%}"
+        yield row(f"{library} {version(library)}", share, timings((model,), ratios))
+    yield mean_row(ratios)
 
 
 def simulations() -> Iterator[str]:
     ratios: list[float] = []
-    yield from model_rows(MODELS, ratios)
-    yield row("**geometric mean**", "", "", "", f"**{geometric_mean(ratios):.2f}**")
+    for case in MODELS:
+        yield row(f"`{case[0]}`", f"{case[1]:,}", timings(case, ratios))
+    yield mean_row(ratios)
 
 
-def handed_back() -> Iterator[str]:
-    yield from model_rows([(models.inspected_bank, 3, 5_000)], [])
+def unusual() -> Iterator[str]:
+    for description, case in UNUSUAL.items():
+        yield row(description, timings(case, []))
 
 
 def processor() -> str:
@@ -147,7 +225,9 @@ def processor() -> str:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (hold, reschedule, simulations, handed_back)}
+    tables = {
+        table.__name__: table for table in (libraries, simulations, unusual, hold, reschedule)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=tables, help="print one table, and write nothing")
     only = parser.parse_args().only
@@ -158,9 +238,10 @@ def main() -> None:
         print(f"{name}\n{measured[name]}", flush=True)
     if not only:
         page = (HERE / "page.md").read_text(encoding="utf-8")
+        python = sys.version.partition(" (")[0].strip(" |").replace(" |", ",")
         machine = (
-            f"{processor()}, {platform.system()}, CPython {platform.python_version()},"
-            f" SimPy {simpy.__version__}, soonest {soonest.__version__}"
+            f"{processor()}, {platform.system()}, CPython {python}, SimPy {version('simpy')},"
+            f" NumPy {version('numpy')}, soonest {soonest.__version__}"
         )
         text = page.format(machine=machine, rounds=ROUNDS, operations=OPERATIONS, **measured)
         (HERE.parents[2] / "results" / "python.md").write_text(text, encoding="utf-8")

@@ -15,11 +15,19 @@ from random_model import Model
 MODULES = ["core", "events", "resources.base", "resources.resource", "resources.store"]
 # The log calls these, and they are bytecode on both sides.
 UNWATCHED = {"__repr__", "_desc", "name", "todict", "__str__", "cause", "value"}
-GLOBALS = {"heappush", "heappop", "MethodType", "Initialize", "Interruption", "Interrupt", "Preempted"}
+GLOBALS = {
+    "heappush",
+    "heappop",
+    "MethodType",
+    "Initialize",
+    "Interruption",
+    "Interrupt",
+    "Preempted",
+}
 
 
 class Slotted:
-    __slots__ = ("_count", "_ok", "_now", "extra")
+    __slots__ = ("_count", "_now", "_ok", "extra")
 
 
 class Abstract(ABC):  # noqa: B024

@@ -172,7 +172,9 @@ class Model:
         event = self.env.event()
         event._ok, event._value = True, "by hand"
         delay = self.random.choice(self.delays)
-        self.env.schedule(event, delay=delay, priority=self.random.choice([-2, 0, 1, 2, 0.5, 2**40]))
+        self.env.schedule(
+            event, delay=delay, priority=self.random.choice([-2, 0, 1, 2, 0.5, 2**40])
+        )
         return (yield event)
 
     def do_err(self):
@@ -213,7 +215,9 @@ class Model:
 
     def do_use_ranked(self):
         resource = self.random.choice(self.ranked)
-        with resource.request(self.random.randrange(3), preempt=self.random.random() < 0.7) as request:
+        with resource.request(
+            self.random.randrange(3), preempt=self.random.random() < 0.7
+        ) as request:
             try:
                 yield request
                 yield self.sleep()

@@ -128,7 +128,21 @@ def fits(times):
 @pytest.mark.parametrize("seed", range(30))
 def test_it_agrees_with_a_sorted_list_as_the_kinds_of_time_change(queue, seed):
     random, model = Random(seed), []
-    times = [-1, 0, -0.0, 1, 1.0, 0.5, inf, -inf, 2**53 + 1, 2**60, 2.0**60, 2**63 + 1, -(2**60) - 1]
+    times = [
+        -1,
+        0,
+        -0.0,
+        1,
+        1.0,
+        0.5,
+        inf,
+        -inf,
+        2**53 + 1,
+        2**60,
+        2.0**60,
+        2**63 + 1,
+        -(2**60) - 1,
+    ]
     for step in range(300):
         event = (random.choice(times), random.randrange(2), step)
         if model and random.random() < 0.5:
@@ -144,7 +158,12 @@ def test_it_agrees_with_a_sorted_list_as_the_kinds_of_time_change(queue, seed):
 
 @pytest.mark.parametrize(
     ("bad", "error"),
-    [((nan, 0, "x"), ValueError), ((2**53 + 1, 0, "x"), ValueError), ((1, -1, "x"), ValueError), (7, TypeError)],
+    [
+        ((nan, 0, "x"), ValueError),
+        ((2**53 + 1, 0, "x"), ValueError),
+        ((1, -1, "x"), ValueError),
+        (7, TypeError),
+    ],
 )
 def test_extending_by_one_bad_event_adds_none(kind, bad, error):
     queue = kind([(3, 0, "kept")])

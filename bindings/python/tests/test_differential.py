@@ -40,7 +40,9 @@ def test_each_kind_of_time(both, delays):
     compare(both, Model, delays)
 
 
-@pytest.mark.parametrize("start", [-3, -0.0, 2**30 - 9, -(2**30) - 9, 2**53 - 9, 2**63 - 9, 2**64 - 9])
+@pytest.mark.parametrize(
+    "start", [-3, -0.0, 2**30 - 9, -(2**30) - 9, 2**53 - 9, 2**63 - 9, 2**64 - 9]
+)
 @pytest.mark.parametrize("delays", ["integers", "mixed"])
 def test_times_that_cross_a_limit(both, delays, start):
     compare(both, Model, delays, start)

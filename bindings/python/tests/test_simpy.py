@@ -123,7 +123,8 @@ def test_a_constructor_that_is_patched(simpy):
     simpy.Timeout.__del__ = lambda self: log.append(self._delay)
     env.timeout(2)
     env.run()
-    with mock.patch.object(simpy.Event, "__init__", lambda *_: 3), pytest.raises(TypeError) as bad:
+    simpy.Event.__init__ = lambda *_: 3
+    with pytest.raises(TypeError) as bad:
         env.event()
     simpy.Timeout.__new__ = lambda cls, env, delay: f"instead of {delay}"
     return log, str(bad.value), env.timeout(delay=3)

@@ -24,7 +24,7 @@ SURROUNDINGS = """
 import atexit, os, sys
 print(sys.argv, sys.path, __name__, __file__, __package__, __spec__ and __spec__.name)
 print("simpy" in sys.modules, type(__loader__), type(__builtins__))
-atexit.register(lambda: print(sys.modules["__main__"].__file__))
+atexit.register(lambda: print(sys.modules["__main__"].os.name))
 sys.exit(3)
 """
 
@@ -182,7 +182,8 @@ def test_a_patch_from_before_is_heeded_and_named():
     check("""
 import functools, simpy, soonest.simpy
 calls, schedule = [], simpy.Environment.schedule
-simpy.Environment.schedule = functools.wraps(schedule)(lambda *given: calls.append(schedule(*given)))
+logged = lambda *given: calls.append(schedule(*given))
+simpy.Environment.schedule = functools.wraps(schedule)(logged)
 simpy.Event.succeed = lambda self: "patched"
 env = soonest.simpy.Environment()
 assert env.event().succeed() == "patched" and is_native(env) and len(calls) == 1
@@ -296,3 +297,19 @@ inside.wait()
 time.slow = Slow()
 """
     check(program, "-W", "ignore")
+
+
+def test_the_changed_import_has_types_for_simpys_modules(tmp_path):
+    pytest.importorskip("mypy")
+    program = """
+import soonest.simpy as simpy
+from soonest.simpy.events import AnyOf
+from soonest.simpy.resources.store import StorePut
+
+env = simpy.Environment(initial_time=2)
+put: StorePut = simpy.Store(env).put(1)
+either: int = AnyOf(env, [put])
+"""
+    result = python("-m", "mypy", "--strict", "-c", program, folder=tmp_path)
+    assert result.stdout.count("error:") == 1, result.stdout
+    assert 'expression has type "AnyOf"' in result.stdout

@@ -42,7 +42,6 @@ def accelerate(simpy: ModuleType) -> str | None:
     if obstacle is None:
         replaced: list[str] = []
         events = _classes_of_event(simpy)
-        _make_room_for_outcomes(events)
         _native.accelerate(simpy.__version__, lambda path: _find(simpy, path, replaced), events)
         if replaced:
             reasons[environment] = (
@@ -54,21 +53,9 @@ def accelerate(simpy: ModuleType) -> str | None:
 def _classes_of_event(simpy: ModuleType) -> list[type]:
     classes = [_original(simpy.events.Event, "simpy.events")]
     for cls in classes:
-        classes += (each for each in cls.__subclasses__() if each.__module__.startswith("simpy."))
+        subclasses: list[type] = cls.__subclasses__()
+        classes += (each for each in subclasses if each.__module__.startswith("simpy."))
     return classes
-
-
-def _make_room_for_outcomes(events: list[type]) -> None:
-    """Has Python reserve a place in each event for the attributes that it gets when it happens.
-
-    Python stops adding places once a class has some thirty instances. If none of those had an
-    outcome by then, every later one would need a dictionary for it.
-    """
-    for cls in events:
-        if not hasattr(cls, "__del__"):
-            blank = object.__new__(cls)
-            for name in ("_ok", "_value", "_defused"):
-                object.__setattr__(blank, name, None)
 
 
 def _obstacle(simpy: ModuleType) -> str | None:

@@ -14,7 +14,7 @@ use super::call::{Argument, call_out, padded};
 use super::layout::{self, Values};
 use super::name::{Name, version_of};
 use super::native::Body;
-use super::{Function, Guarded, Object, Outcome, Raised, catch, owned, raised_is, spare};
+use super::{Function, Guarded, Object, Outcome, Raised, catch, none, owned, raised_is, spare};
 
 /// What a class, or one of its bases, has under a name.
 #[derive(Clone, Copy)]
@@ -46,20 +46,25 @@ struct Meaning {
     body: Option<&'static Body>,
 }
 
-/// No class has this version.
-const NEVER: u32 = u32::MAX;
+/// A version that matches no class which looks in the same cell as one of this version does.
+const fn unlike(version: u32) -> u32 {
+    version ^ 1
+}
 
 impl Meaning {
-    const UNKNOWN: Self = Self {
-        version: NEVER,
-        version_if_stored: NEVER,
-        version_if_native: NEVER,
-        member: Member::Other,
-        index: 0,
-        shared: 0,
-        of_class: null_mut(),
-        body: None,
-    };
+    /// What stands in the cell for a version when nothing is known.
+    const fn unknown(version: u32) -> Self {
+        Self {
+            version: unlike(version),
+            version_if_stored: unlike(version),
+            version_if_native: unlike(version),
+            member: Member::Other,
+            index: 0,
+            shared: 0,
+            of_class: null_mut(),
+            body: None,
+        }
+    }
 }
 
 /// What `object.name` comes to, as far as can be told without running Python code.
@@ -81,8 +86,13 @@ pub struct Attribute {
 
 impl Attribute {
     pub const fn new(name: &'static CStr) -> Self {
-        let meanings = Guarded::new([const { Cell::new(Meaning::UNKNOWN) }; CLASSES]);
-        Self { meanings, name: Name::new(name) }
+        let mut meanings = [const { Cell::new(Meaning::unknown(0)) }; CLASSES];
+        let mut cell = 0;
+        while cell < CLASSES {
+            meanings[cell] = Cell::new(Meaning::unknown(cell as u32));
+            cell += 1;
+        }
+        Self { meanings: Guarded::new(meanings), name: Name::new(name) }
     }
 
     /// `object.name`
@@ -121,7 +131,7 @@ impl Attribute {
     #[inline(always)]
     pub fn bind<'py>(&self, object: &Object<'py>) -> Outcome<Object<'py>> {
         match self.native_method(object) {
-            Some(body) => bind(&body.function(object.py()), object),
+            Some(body) => spare::new_method(&body.function(object.py()), object),
             None => self.get_elsewhere(object.as_borrowed()),
         }
     }
@@ -140,6 +150,26 @@ impl Attribute {
             return body.run(object.py(), padded(&[object.as_borrowed()]));
         }
         self.get_elsewhere(object.as_borrowed())
+    }
+
+    /// Has the instances of an object's class keep a place for the name, if they have none yet.
+    #[cold]
+    pub fn reserve(&self, object: &Object<'_>) -> Outcome<()> {
+        let Meaning { member, index, shared, .. } = self.meaning(object);
+        // SAFETY: `shared_names` has just been asked. A plain member runs no code for either step.
+        unsafe {
+            let has_values = layout::shared_names(object.get_type_ptr())
+                .and_then(|_| Values::of(object.as_ptr()));
+            if matches!(member, Member::Plain) && index == shared && has_values.is_some() {
+                self.set(object, none(object.py()))?;
+                if ffi::PyObject_SetAttr(object.as_ptr(), self.name.get(object.py()), null_mut())
+                    < 0
+                {
+                    return Err(Raised);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// `hasattr(object, name)`
@@ -225,7 +255,7 @@ impl Attribute {
         match self.find(object) {
             Found::Value(value) => Ok(value),
             Found::Getter(getter) => super::call(&getter, [object]),
-            Found::Method(function) => bind(&function, object),
+            Found::Method(function) => spare::new_method(&function, object),
             // SAFETY: Both are alive.
             Found::Unknown => unsafe {
                 owned(py, ffi::PyObject_GetAttr(object.as_ptr(), self.name.get(py)))
@@ -287,10 +317,7 @@ impl Attribute {
             } else if let Some(dict) =
                 Bound::from_borrowed_ptr_or_opt(py, layout::dict_of(object.as_ptr()))
             {
-                Bound::from_borrowed_ptr_or_opt(
-                    py,
-                    ffi::PyDict_GetItem(dict.as_ptr(), self.name.get(py)),
-                )
+                Bound::from_borrowed_ptr_or_opt(py, self.name.item_of(py, dict.as_ptr()))
             } else {
                 return Found::Unknown;
             }
@@ -313,7 +340,7 @@ impl Attribute {
         };
         is_current().unwrap_or_else(|| {
             self.learn(&object.get_type());
-            is_current().unwrap_or(Meaning::UNKNOWN)
+            is_current().unwrap_or(Meaning::unknown(0))
         })
     }
 
@@ -332,7 +359,7 @@ impl Attribute {
             _ => self.work_out(class, version),
         };
         let displaced = cell.replace(meaning);
-        if displaced.version != version && displaced.version != NEVER {
+        if displaced.version != version && (displaced.version ^ version) as usize % CLASSES == 0 {
             spare.set(displaced);
         }
     }
@@ -349,7 +376,7 @@ impl Attribute {
                 names.iter().take_while(|entry| ffi::PyUnicode_Compare(entry.name, name) != 0);
             (before.count() as u8, names.len() as u8)
         };
-        let version_if = |condition| if condition { version } else { NEVER };
+        let version_if = |condition| if condition { version } else { unlike(version) };
         Meaning {
             version,
             version_if_stored: version_if(matches!(member, Member::Plain) && index < shared),
@@ -360,19 +387,6 @@ impl Attribute {
             of_class: found.map_or(null_mut(), |found| found.as_ptr()),
             body,
         }
-    }
-}
-
-/// Makes a bound method of a function and an instance that has attributes, which `None` has not.
-#[inline(always)]
-fn bind<'py>(function: &Object<'py>, instance: &Object<'py>) -> Outcome<Object<'py>> {
-    if let Some(method) = spare::reuse_method(function, instance) {
-        return Ok(method);
-    }
-    // SAFETY: Both are alive, and the slot does no more than put the two into a method.
-    unsafe {
-        let bind = ffi::PyFunction_Type.tp_descr_get.unwrap_unchecked();
-        owned(instance.py(), bind(function.as_ptr(), instance.as_ptr(), null_mut()))
     }
 }
 

@@ -41,6 +41,12 @@ pub(super) fn is_method(object: &Object<'_>) -> bool {
     object.get_type_ptr() == METHOD_TYPE.get(object.py()).get()
 }
 
+/// Whether this is the `id` of `types.MethodType`.
+#[inline(always)]
+pub fn is_method_type(py: Python<'_>, id: *mut PyObject) -> bool {
+    id == METHOD_TYPE.get(py).get().cast()
+}
+
 /// Arguments as the interpreter passes them: the positional ones, and then one for each keyword.
 #[derive(Clone, Copy)]
 pub struct Vectorcall<'a, 'py> {
@@ -171,6 +177,9 @@ fn invoke_without_body<'py>(
     callable: &Object<'py>,
     arguments: &[Argument<'_, 'py>],
 ) -> Outcome<Object<'py>> {
+    if let Some(function) = Function::of(callable.as_borrowed()) {
+        return function.run_bytecode(Vectorcall::positional(arguments));
+    }
     if let Ok(class) = callable.cast::<PyType>()
         && let Some(instance) = construct(class, Vectorcall::positional(arguments))
     {
@@ -217,20 +226,23 @@ fn refuse_result_of_init<'py>(result: &Object<'py>) -> Outcome<Object<'py>> {
     Err(raise_new::<PyTypeError>(result.py(), &message))
 }
 
-/// Has the interpreter too call an object's class as [`construct`] does.
+/// Has the interpreter too call an object's class as [`construct`] does. Returns whether that is new.
 #[inline(always)]
-pub fn speed_up_class_of(instance: &Object<'_>) {
+pub fn speed_up_class_of(instance: &Object<'_>) -> bool {
     let class = instance.get_type_ptr();
     // SAFETY: The class is alive, and `enter_class` does for any class what its metaclass does. A
     // metaclass inherits the offset of `tp_vectorcall`, and from 3.12 on the flag that says to use it.
     unsafe {
-        if (*class).tp_vectorcall.is_none() && (*class).tp_flags & ffi::Py_TPFLAGS_HEAPTYPE != 0 {
+        let is_new =
+            (*class).tp_vectorcall.is_none() && (*class).tp_flags & ffi::Py_TPFLAGS_HEAPTYPE != 0;
+        if is_new {
             (*class).tp_vectorcall = Some(enter_class);
             #[cfg(not(Py_3_12))]
             {
                 (*ffi::Py_TYPE(class.cast())).tp_flags |= ffi::Py_TPFLAGS_HAVE_VECTORCALL;
             }
         }
+        is_new
     }
 }
 

@@ -218,13 +218,14 @@ impl<'a, 'py> Heap<'a, 'py> {
 fn precedes_at_a_glance(left: &Object<'_>, right: &Object<'_>) -> Option<bool> {
     let (left, right) = (fields(left)?, fields(right)?);
     let (left_time, right_time) = (time_of(left)?, time_of(right)?);
-    // Most entries are told apart here, with no branch that depends on which is less.
-    if left_time < right_time || left_time > right_time {
+    // Most entries are told apart here, with no branch that depends on which is less. A tuple
+    // takes an item to equal itself, even a NaN.
+    if left_time != right_time && !left[0].is(&right[0]) {
         return Some(left_time < right_time);
     }
     let tiebreak = if left[1].is(&right[1]) { 2 } else { 1 };
     let (left, right) = (small_integer(&left[tiebreak])?, small_integer(&right[tiebreak])?);
-    (left_time == right_time && left != right).then_some(left < right)
+    (left != right).then_some(left < right)
 }
 
 #[inline(always)]

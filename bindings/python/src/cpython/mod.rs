@@ -35,7 +35,7 @@ pub mod spare;
 mod subtype;
 
 pub use attribute::Attribute;
-pub use call::{call, speed_up_class_of};
+pub use call::{call, is_method_type, speed_up_class_of};
 pub use name::{Global, Inherited, members_of};
 pub use native::{Action, Function, give_body, take_calls};
 

@@ -37,13 +37,28 @@ impl Name {
         interned.get()
     }
 
+    /// What a dictionary holds under the name, or null.
+    ///
+    /// # Safety
+    ///
+    /// `dict` must be a `dict`, which the caller holds.
+    #[inline]
+    pub unsafe fn item_of(&self, py: Python<'_>, dict: *mut PyObject) -> *mut PyObject {
+        // SAFETY: Only a key that is no string can raise, by its `__eq__`, and it is not this name.
+        unsafe {
+            let item = ffi::PyDict_GetItemWithError(dict, self.get(py));
+            if item.is_null() && PyErr::occurred(py) {
+                ffi::PyErr_Clear();
+            }
+            item
+        }
+    }
+
     /// `vars(class).get(name)`
     pub fn defined_in<'py>(&self, class: &Object<'py>) -> Option<Object<'py>> {
         let (py, members) = (class.py(), members_of(class.cast().ok()?)?);
         // SAFETY: It is a dictionary, which holds what it gives.
-        unsafe {
-            Bound::from_borrowed_ptr_or_opt(py, ffi::PyDict_GetItem(members.as_ptr(), self.get(py)))
-        }
+        unsafe { Bound::from_borrowed_ptr_or_opt(py, self.item_of(py, members.as_ptr())) }
     }
 }
 
@@ -110,7 +125,7 @@ impl Global {
             let globals = (*function.fields()).func_globals;
             let entries = layout::entries_of_dict(globals).unwrap_or_default();
             self.hint.get(py).set(entries.iter().position(|entry| entry.name == name).unwrap_or(0));
-            ffi::PyDict_GetItem(globals, name)
+            self.name.item_of(py, globals)
         };
         if value.is_null() {
             let message = format!("name '{}' is not defined", self.name.text.to_string_lossy());

@@ -60,8 +60,8 @@ impl<'a, 'py> Function<'a, 'py> {
         self.run_bytecode(Vectorcall::positional(&arguments.map(Bound::as_borrowed)))
     }
 
-    #[inline(never)]
-    fn run_bytecode(self, call: Vectorcall<'_, 'py>) -> Outcome<Object<'py>> {
+    #[inline]
+    pub(super) fn run_bytecode(self, call: Vectorcall<'_, 'py>) -> Outcome<Object<'py>> {
         // SAFETY: It is a function, and either pointer is one that CPython gave to a function.
         unsafe {
             let own = (*self.fields()).vectorcall.expect("every function can be called");

@@ -89,7 +89,10 @@ fn compares_by_identity(object: &Object<'_>) -> bool {
 pub fn add<'py>(left: &Object<'py>, right: &Object<'py>) -> Outcome<Object<'py>> {
     if let Ok(float) = left.cast_exact::<PyFloat>() {
         if let Ok(other) = right.cast_exact::<PyFloat>() {
-            return Ok(PyFloat::new(left.py(), float.value() + other.value()).into_any());
+            // SAFETY: It gives a new reference, or null.
+            return unsafe {
+                owned(left.py(), ffi::PyFloat_FromDouble(float.value() + other.value()))
+            };
         }
         // Adding zero would change only `-0.0`, and the identity of a NaN, which a tuple heeds.
         if float.value() > 0.0 && small_integer(right) == Some(0) {
@@ -283,7 +286,8 @@ pub fn remove<'py>(items: &Object<'py>, item: &Object<'py>) -> Outcome<()> {
     REMOVE.call([items, item]).map(drop)
 }
 
-/// `list.pop(index)`, which keeps a short list's memory for the next item.
+/// `list.pop(index)`, which keeps a short list's memory for the next item. If there is an item at the
+/// index, this runs no Python code.
 #[inline]
 pub fn take_out<'py>(list: &Bound<'py, PyList>, index: usize) -> Outcome<Object<'py>> {
     const SHORT: isize = 16;
@@ -292,9 +296,14 @@ pub fn take_out<'py>(list: &Bound<'py, PyList>, index: usize) -> Outcome<Object<
     // SAFETY: The index is checked. The list's reference moves to the result, and the later items
     // close the gap. A list may have any amount of room to spare.
     unsafe {
-        // Python gives memory back when half of it is unused.
-        if index >= length || (*fields).allocated > SHORT.max(2 * (length as isize - 1)) {
+        if index >= length {
             return POP.call([list, &integer(list.py(), index as isize)]);
+        }
+        // Python gives memory back when half of it is unused.
+        if (*fields).allocated > SHORT.max(2 * (length as isize - 1)) {
+            let item = list.get_item_unchecked(index);
+            list.del_slice(index, index + 1)?;
+            return Ok(item);
         }
         let gap = (*fields).ob_item.add(index);
         let item = Bound::from_owned_ptr(list.py(), gap.read());

@@ -39,9 +39,10 @@ impl Spares {
         // SAFETY: Once it is untracked, the code that `empty` may run has no way to reach it.
         unsafe { ffi::PyObject_GC_UnTrack(object.as_ptr().cast()) };
         empty(object.as_ptr());
-        // That code may have used the room up. Each kind can be freed when it is empty.
+        // That code could even have used the room up. Then the object is lost, as it is not whole.
+        let object = object.into_ptr();
         if let Some(place) = self.objects.get(self.count.get()) {
-            place.set(object.into_ptr());
+            place.set(object);
             self.count.set(self.count.get() + 1);
         }
     }
@@ -145,25 +146,31 @@ unsafe fn items_of(tuple: *mut PyObject) -> *mut [*mut PyObject; 4] {
     unsafe { (&raw mut (*tuple.cast::<ffi::PyTupleObject>()).ob_item).cast() }
 }
 
-/// A bound method, unless there is no spare one.
+/// `types.MethodType(callable, instance)`, where the instance is not `None`.
 #[inline(always)]
-pub(super) fn reuse_method<'py>(
-    function: &Object<'py>,
-    instance: &Object<'py>,
-) -> Option<Object<'py>> {
+pub fn new_method<'py>(callable: &Object<'py>, instance: &Object<'py>) -> Outcome<Object<'py>> {
     let py = instance.py();
     // SAFETY: It is a method, with both places empty.
-    METHODS.get(py).take(py, |method| unsafe {
+    let spare = METHODS.get(py).take(py, |method| unsafe {
         let method = method.cast::<Method>();
-        ((*method).function, (*method).instance) =
-            (function.clone().into_ptr(), instance.clone().into_ptr());
-    })
+        (*method).function = callable.clone().into_ptr();
+        (*method).instance = instance.clone().into_ptr();
+    });
+    // SAFETY: A function's `__get__` is `PyMethod_New`, which PyO3 does not declare. That takes any
+    // two objects.
+    spare.map_or_else(
+        || unsafe {
+            let bind = ffi::PyFunction_Type.tp_descr_get.unwrap_unchecked();
+            owned(py, bind(callable.as_ptr(), instance.as_ptr(), null_mut()))
+        },
+        Ok,
+    )
 }
 
 #[inline(always)]
 fn drop_method(method: Object<'_>) {
     let (py, fields) = (method.py(), method.as_ptr().cast::<Method>());
-    // SAFETY: It is a method that nothing else can reach. One that is freed needs a function.
+    // SAFETY: It is a method that nothing else can reach.
     unsafe {
         if call::is_method(&method)
             && is_last_reference(&method)
@@ -171,7 +178,7 @@ fn drop_method(method: Object<'_>) {
         {
             METHODS.get(py).keep(method, |_| {
                 let parts = [(*fields).function, (*fields).instance];
-                ((*fields).function, (*fields).instance) = (ffi::Py_None(), null_mut());
+                ((*fields).function, (*fields).instance) = (null_mut(), null_mut());
                 drop(parts.map(|part| Bound::from_owned_ptr(py, part)));
             });
         }

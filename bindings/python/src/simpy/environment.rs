@@ -4,15 +4,15 @@ use pyo3::PyTypeInfo;
 use pyo3::basic::CompareOp;
 use pyo3::exceptions::{PyAssertionError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyInt, PyList, PySlice, PyString, PyTuple, PyType};
+use pyo3::types::{PyFloat, PyInt, PySlice, PyString, PyType};
 
 use super::SimPy;
 use super::events::{copy_of_failure, raise_in_place_of};
 use super::names::*;
 use crate::cpython::operators::{add, append, compare, for_each, integer, is_true, item, next};
 use crate::cpython::{
-    Function, Global, Object, Outcome, boolean, call, catch, heapq, is_caught_by, members_of, none,
-    raise, raise_about, reraise, spare,
+    Function, Global, Object, Outcome, boolean, call, catch, heapq, is_caught_by, is_method_type,
+    members_of, none, raise, raise_about, reraise, spare,
 };
 
 static BOUND_CLASS: Global = Global::new(c"BoundClass");
@@ -34,7 +34,6 @@ pub fn accelerate(simpy: &SimPy<'_>) -> PyResult<()> {
     }
     simpy.replace("core.Environment.run", run)?;
     simpy.replace("core.Environment.schedule", schedule)?;
-    simpy.replace("core.Environment.peek", peek)?;
     simpy.replace_getter("core.Environment.now", |_, [env]| OWN_NOW.get(env))?;
     simpy.replace_getter("core.Environment.active_process", |_, [env]| ACTIVE_PROC.get(env))?;
     simpy.replace("core.BoundClass.__get__", bind_class)?;
@@ -51,15 +50,6 @@ fn schedule<'py>(
     let entry = spare::new_tuple([time, priority.clone(), next(&EID.get(env)?)?, event.clone()])?;
     heapq::push(function, &HEAPPUSH, &queue, &entry)?;
     Ok(none(env.py()))
-}
-
-fn peek<'py>(function: Function<'_, 'py>, [env]: [&Object<'py>; 1]) -> Outcome<Object<'py>> {
-    let queue = QUEUE.get(env)?;
-    let first = queue.cast_exact::<PyList>().ok().and_then(|queue| queue.iter().next());
-    let first = first.and_then(|first| first.cast_into_exact::<PyTuple>().ok());
-    first
-        .and_then(|first| first.as_slice().first().cloned())
-        .map_or_else(|| function.interpret([env]), Ok)
 }
 
 /// Processes events until a time, until an event, or until there are none left.
@@ -177,6 +167,8 @@ fn bind_class<'py>(
     let class = CLS.get(descriptor)?;
     if instance.is_none() {
         Ok(class)
+    } else if is_method_type(class.py(), METHOD_TYPE.id(function)?) && class.is_callable() {
+        spare::new_method(&class, instance)
     } else {
         call(&METHOD_TYPE.get(function)?, [&class, instance])
     }

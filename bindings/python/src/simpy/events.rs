@@ -62,7 +62,11 @@ fn list_of<'py>(callback: &Object<'py>) -> Outcome<Object<'py>> {
 
 #[inline(always)]
 fn init_event<'py>(_: Function<'_, 'py>, [event, env]: [&Object<'py>; 2]) -> Outcome<Object<'py>> {
-    speed_up_class_of(event);
+    if speed_up_class_of(event) {
+        // Python stops giving places to new names once a class has some thirty instances. If none of
+        // those had an outcome by then, every later one would need a dictionary for it.
+        [&OK, &VALUE, &DEFUSED].into_iter().try_for_each(|name| name.reserve(event))?;
+    }
     ENV.set(event, env.clone())?;
     CALLBACKS.set(event, new_list(env.py())?)?;
     Ok(none(env.py()))

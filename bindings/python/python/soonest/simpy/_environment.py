@@ -1,6 +1,8 @@
 """The environment of `import soonest.simpy as simpy`. Pickles know it by this module's name."""
 
+import copyreg
 import warnings
+from types import MethodType
 from typing import Any
 
 import simpy
@@ -8,6 +10,7 @@ import simpy
 from soonest import _acceleration
 
 _SIMPYS = simpy.core.Environment
+_FACTORIES = ("process", "timeout", "event", "all_of", "any_of")
 
 
 def accelerate() -> None:
@@ -22,3 +25,21 @@ class Environment(simpy.core.Environment):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         accelerate()
         super().__init__(*args, **kwargs)
+        # SimPy stores these in an instance of its own class, and not in one of a subclass.
+        if type(self) is Environment:
+            for name in _FACTORIES:
+                if _is_factory(member := getattr(self, name)):
+                    setattr(self, name, member)
+
+
+def _is_factory(member: object) -> bool:
+    return isinstance(member, MethodType) and isinstance(member.__func__, type)
+
+
+def _reduce(env: Environment) -> tuple[Any, ...]:
+    """Leaves the factories out, since no pickle of one can be loaded."""
+    state = {name: member for name, member in vars(env).items() if not _is_factory(member)}
+    return object.__new__, (Environment,), state
+
+
+copyreg.pickle(Environment, _reduce)
