@@ -119,6 +119,15 @@ def test_the_command_takes_the_simpy_beside_the_program(tmp_path, line_end):
     assert under_the_command(tmp_path, program).stdout == f"{core} True\n"
 
 
+def test_the_command_leaves_alone_another_module_that_is_called_simpy(tmp_path):
+    (tmp_path / "app").mkdir()
+    (tmp_path / "app" / "simpy.py").write_text("answer = 3", encoding="utf-8")
+    (tmp_path / "app" / "model.py").write_text(
+        "import simpy; print(simpy.answer)", encoding="utf-8"
+    )
+    assert python(*COMMAND, "app/model.py", folder=tmp_path).stdout == "3\n"
+
+
 @needs_native_code
 def test_an_edited_simpy_runs_its_own_code_and_the_command_ends_by_saying_so(tmp_path):
     core = copy_of_simpy(tmp_path) / "core.py"
@@ -171,7 +180,7 @@ for _ in range(2):
     with mock.patch.dict(sys.modules):
         import soonest.simpy as first
         assert interrupted(first)
-first.install()
+        first.install()
 import simpy
 assert simpy.Event is not first.Event and interrupted(simpy) and interrupted(first)
 """)

@@ -130,7 +130,7 @@ class _Installer:
 
 
 class _Finder:
-    """Has the other finders find SimPy, and puts a `_Loader` around what they found."""
+    """Has the later finders find SimPy, and puts a `_Loader` around what they found."""
 
     @staticmethod
     def find_spec(
@@ -138,8 +138,8 @@ class _Finder:
     ) -> ModuleSpec | None:
         if name != "simpy":
             return None
-        for finder in sys.meta_path:
-            spec = None if finder is _Finder else finder.find_spec(name, path, target)
+        for finder in sys.meta_path[sys.meta_path.index(_Finder) + 1 :]:
+            spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
             if spec is not None:
                 spec.loader = spec.loader and _Loader(spec.loader)
                 return spec
@@ -156,4 +156,6 @@ class _Loader(Loader):
     def exec_module(self, module: Any) -> None:
         module.__loader__ = module.__spec__.loader = self._loader
         self._loader.exec_module(module)
-        accelerate(module)
+        # A program may have a module of its own by this name.
+        if hasattr(getattr(module, "core", None), "Environment"):
+            accelerate(module)

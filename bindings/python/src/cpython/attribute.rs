@@ -359,7 +359,8 @@ impl Attribute {
             _ => self.work_out(class, version),
         };
         let displaced = cell.replace(meaning);
-        if displaced.version != version && (displaced.version ^ version) as usize % CLASSES == 0 {
+        let belongs_here = displaced.version as usize % CLASSES == version as usize % CLASSES;
+        if belongs_here && displaced.version != version {
             spare.set(displaced);
         }
     }
