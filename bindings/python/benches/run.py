@@ -238,7 +238,9 @@ def main() -> None:
         print(f"{name}\n{measured[name]}", flush=True)
     if not only:
         page = (HERE / "page.md").read_text(encoding="utf-8")
-        python = sys.version.partition(" (")[0].strip(" |").replace(" |", ",")
+        python = platform.python_version()
+        if "--enable-optimizations" in (sysconfig.get_config_var("CONFIG_ARGS") or ""):
+            python += " (an optimized build)"
         machine = (
             f"{processor()}, {platform.system()}, CPython {python}, SimPy {version('simpy')},"
             f" NumPy {version('numpy')}, soonest {soonest.__version__}"

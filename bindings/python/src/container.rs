@@ -138,7 +138,9 @@ impl<Q: Rekey<Payload = Payload>> Timeline<Q> {
 
     /// Drops the payloads by way of a list, which puts off those that nest too deeply.
     pub fn release(&mut self) {
-        Python::attach(|py| drop(PyList::new(py, self.clear(py))));
+        if !self.events.is_empty() {
+            Python::attach(|py| drop(PyList::new(py, self.clear(py))));
+        }
     }
 
     pub fn traverse(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
@@ -213,7 +215,9 @@ pub trait Container: PyClass<Frozen = False> {
 
     /// What `__init__` does, as a list's does.
     fn refill(slf: &Bound<'_, Self>, events: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
-        Self::drop_all(slf);
+        if Self::len(slf) > 0 {
+            Self::drop_all(slf);
+        }
         events.map_or(Ok(()), |events| Self::add_all(slf, events))
     }
 }

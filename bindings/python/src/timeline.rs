@@ -12,6 +12,8 @@ const CACHED: usize = 4096;
 const BATCH: usize = 32;
 /// Memory goes back when the events have fallen to this fraction of their peak, from beyond `CACHED`.
 const SPARSE: usize = 8;
+/// This many events take some ten megabytes.
+const HUGE: usize = 250_000;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Timeline<Q> {
@@ -87,7 +89,9 @@ impl<Q: Rekey> Timeline<Q> {
     #[cold]
     pub fn shrink(&mut self) {
         self.events.shrink_to_fit();
-        self.peak = self.events.len();
+        if std::mem::replace(&mut self.peak, self.events.len()) > HUGE {
+            return_pages_to_the_system();
+        }
     }
 
     #[inline(never)]
@@ -98,6 +102,14 @@ impl<Q: Rekey> Timeline<Q> {
         }
         self.warm = self.warm.saturating_sub(1);
     }
+}
+
+/// A queue's blocks are small, and glibc keeps the pages that such blocks leave unless it is asked.
+fn return_pages_to_the_system() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code)]
+    // SAFETY: The function has no preconditions.
+    let _ = unsafe { libc::malloc_trim(0) };
 }
 
 /// Brings the start of an object into the processor's cache.

@@ -3,6 +3,7 @@
 import copy
 import gc
 import pickle
+import platform
 import sys
 import threading
 import weakref
@@ -14,6 +15,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from copies import python
 from soonest import LOWEST_PRIORITY, Agenda, Queue
 
 
@@ -221,6 +223,23 @@ def test_memory_goes_back_as_the_events_go(kind):
         assert queue.remove_first()[0] == time
     assert sys.getsizeof(queue) < 400_000
     assert list(queue) == [(199_999, 0, None)]
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it reads glibc's use of memory")
+def test_the_system_gets_that_memory(kind):
+    program = f"""
+import resource, soonest
+def resident():
+    return int(open("/proc/self/statm").read().split()[1]) * resource.getpagesize()
+queue, before = soonest.{kind.__name__}(), resident()
+for number in range(1_000_000):
+    queue.add(number * 0.618 % 1, None)
+full = resident()
+while len(queue) > 1:
+    queue.remove_first()
+print((resident() - before) / (full - before))
+"""
+    assert float(python("-c", program).stdout) < 0.3
 
 
 def test_a_large_one_keeps_its_order_across_a_change_of_scale(kind):

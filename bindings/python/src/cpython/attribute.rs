@@ -14,7 +14,9 @@ use super::call::{Argument, call_out, padded};
 use super::layout::{self, Values};
 use super::name::{Name, version_of};
 use super::native::Body;
-use super::{Function, Guarded, Object, Outcome, Raised, catch, none, owned, raised_is, spare};
+use super::{
+    Function, Guarded, Object, Outcome, Raised, Reply, catch, none, owned, raised_is, spare,
+};
 
 /// What a class, or one of its bases, has under a name.
 #[derive(Clone, Copy)]
@@ -97,7 +99,7 @@ impl Attribute {
 
     /// `object.name`
     #[inline(always)]
-    pub fn get<'py>(&self, object: &Object<'py>) -> Outcome<Object<'py>> {
+    pub fn get<'py>(&self, object: &Object<'py>) -> Reply<'py> {
         // SAFETY: The instance or its class holds what `stored` gives.
         match unsafe { Bound::from_borrowed_ptr_or_opt(object.py(), self.stored(object)) } {
             Some(value) => Ok(value),
@@ -129,7 +131,7 @@ impl Attribute {
 
     /// `object.name`, where that is most likely a method which is to be bound.
     #[inline(always)]
-    pub fn bind<'py>(&self, object: &Object<'py>) -> Outcome<Object<'py>> {
+    pub fn bind<'py>(&self, object: &Object<'py>) -> Reply<'py> {
         match self.native_method(object) {
             Some(body) => spare::new_method(&body.function(object.py()), object),
             None => self.get_elsewhere(object.as_borrowed()),
@@ -138,7 +140,7 @@ impl Attribute {
 
     /// `object.name`, where that is most likely a property.
     #[inline(always)]
-    pub fn compute<'py>(&self, object: &Object<'py>) -> Outcome<Object<'py>> {
+    pub fn compute<'py>(&self, object: &Object<'py>) -> Reply<'py> {
         let (version, cell) = self.cell(&class_of(object));
         let Meaning { version: known, member, of_class, .. } = cell.get();
         if known == version
@@ -185,7 +187,7 @@ impl Attribute {
 
     /// `first.name(*others)`, where the arguments are the first and the others.
     #[inline(always)]
-    pub fn call<'py, const N: usize>(&self, arguments: [&Object<'py>; N]) -> Outcome<Object<'py>> {
+    pub fn call<'py, const N: usize>(&self, arguments: [&Object<'py>; N]) -> Reply<'py> {
         let (object, arguments) = (arguments[0], arguments.map(Bound::as_borrowed));
         match self.native_method(object) {
             Some(body) => body.run(object.py(), padded(&arguments)),
@@ -250,7 +252,7 @@ impl Attribute {
     }
 
     #[cold]
-    fn get_elsewhere<'py>(&self, object: Argument<'_, 'py>) -> Outcome<Object<'py>> {
+    fn get_elsewhere<'py>(&self, object: Argument<'_, 'py>) -> Reply<'py> {
         let (py, object) = (object.py(), &*object);
         match self.find(object) {
             Found::Value(value) => Ok(value),
@@ -278,7 +280,7 @@ impl Attribute {
     }
 
     #[cold]
-    fn call_elsewhere<'py>(&self, arguments: &[Argument<'_, 'py>]) -> Outcome<Object<'py>> {
+    fn call_elsewhere<'py>(&self, arguments: &[Argument<'_, 'py>]) -> Reply<'py> {
         let (object, others) = (&arguments[0], &arguments[1..]);
         match self.find(object) {
             Found::Method(function) => call_out(&function, arguments),

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
 
 use super::native::Body;
-use super::{Attribute, Function, Guarded, Object, Outcome, layout, owned, raise_new, spare};
+use super::{Attribute, Function, Guarded, Object, Reply, layout, owned, raise_new, spare};
 
 /// No native body has more parameters.
 pub const MOST_ARGUMENTS: usize = 4;
@@ -84,7 +84,7 @@ impl<'a, 'py> Vectorcall<'a, 'py> {
         self,
         vectorcall: ffi::vectorcallfunc,
         callable: &Object<'py>,
-    ) -> Outcome<Object<'py>> {
+    ) -> Reply<'py> {
         let keywords = self.keywords.map_or(null_mut(), |keywords| keywords.as_ptr());
         let (values, count) = (self.values.as_ptr().cast(), self.split().0.len());
         // SAFETY: An `Argument` is just a pointer to an object that is alive.
@@ -112,7 +112,7 @@ pub(super) unsafe fn serve(
     values: *const *mut PyObject,
     count: usize,
     keywords: *mut PyObject,
-    answer: impl for<'py> FnOnce(Argument<'_, 'py>, Vectorcall<'_, 'py>) -> Outcome<Object<'py>>,
+    answer: impl for<'py> FnOnce(Argument<'_, 'py>, Vectorcall<'_, 'py>) -> Reply<'py>,
 ) -> *mut PyObject {
     // SAFETY: The caller is attached, and holds the callable, a tuple of keywords or null, and the
     // values. Their array may be null if it is empty. An `Argument` is just a pointer to an object.
@@ -134,21 +134,18 @@ pub(super) unsafe fn serve(
 pub fn call<'py, const N: usize>(
     callable: &Object<'py>,
     arguments: [&Object<'py>; N],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     invoke(callable, &arguments.map(Bound::as_borrowed))
 }
 
 /// As [`call`], but not inlined.
 #[inline(never)]
-pub(super) fn call_out<'py>(
-    callable: &Object<'py>,
-    arguments: &[Argument<'_, 'py>],
-) -> Outcome<Object<'py>> {
+pub(super) fn call_out<'py>(callable: &Object<'py>, arguments: &[Argument<'_, 'py>]) -> Reply<'py> {
     invoke(callable, arguments)
 }
 
 #[inline(always)]
-fn invoke<'py>(callable: &Object<'py>, arguments: &[Argument<'_, 'py>]) -> Outcome<Object<'py>> {
+fn invoke<'py>(callable: &Object<'py>, arguments: &[Argument<'_, 'py>]) -> Reply<'py> {
     let py = callable.py();
     if !is_method(callable) || arguments.len() >= MOST_ARGUMENTS {
         return invoke_unbound(callable, arguments);
@@ -162,10 +159,7 @@ fn invoke<'py>(callable: &Object<'py>, arguments: &[Argument<'_, 'py>]) -> Outco
 }
 
 #[inline(always)]
-fn invoke_unbound<'py>(
-    callable: &Object<'py>,
-    arguments: &[Argument<'_, 'py>],
-) -> Outcome<Object<'py>> {
+fn invoke_unbound<'py>(callable: &Object<'py>, arguments: &[Argument<'_, 'py>]) -> Reply<'py> {
     match Body::of(callable).filter(|_| arguments.len() <= MOST_ARGUMENTS) {
         Some(body) => body.run(callable.py(), padded(arguments)),
         None => invoke_without_body(callable, arguments),
@@ -173,10 +167,7 @@ fn invoke_unbound<'py>(
 }
 
 #[inline(never)]
-fn invoke_without_body<'py>(
-    callable: &Object<'py>,
-    arguments: &[Argument<'_, 'py>],
-) -> Outcome<Object<'py>> {
+fn invoke_without_body<'py>(callable: &Object<'py>, arguments: &[Argument<'_, 'py>]) -> Reply<'py> {
     if let Some(function) = Function::of(callable.as_borrowed()) {
         return function.run_bytecode(Vectorcall::positional(arguments));
     }
@@ -194,10 +185,7 @@ fn invoke_without_body<'py>(
 
 /// Calls an ordinary class without packing the arguments into a tuple, as `type.__call__` needs.
 #[inline(always)]
-fn construct<'py>(
-    class: &Bound<'py, PyType>,
-    call: Vectorcall<'_, 'py>,
-) -> Option<Outcome<Object<'py>>> {
+fn construct<'py>(class: &Bound<'py, PyType>, call: Vectorcall<'_, 'py>) -> Option<Reply<'py>> {
     let py = class.py();
     // SAFETY: All four types are alive.
     let new = unsafe {
@@ -221,7 +209,7 @@ fn construct<'py>(
 }
 
 #[cold]
-fn refuse_result_of_init<'py>(result: &Object<'py>) -> Outcome<Object<'py>> {
+fn refuse_result_of_init<'py>(result: &Object<'py>) -> Reply<'py> {
     let message = format!("__init__() should return None, not '{}'", result.get_type().name()?);
     Err(raise_new::<PyTypeError>(result.py(), &message))
 }
@@ -262,10 +250,7 @@ unsafe extern "C" fn enter_class(
 }
 
 #[cold]
-fn construct_as_usual<'py>(
-    class: &Bound<'py, PyType>,
-    call: Vectorcall<'_, 'py>,
-) -> Outcome<Object<'py>> {
+fn construct_as_usual<'py>(class: &Bound<'py, PyType>, call: Vectorcall<'_, 'py>) -> Reply<'py> {
     let py = class.py();
     let (positional, by_keyword) = call.split();
     let (positional, keywords) = (PyTuple::new(py, positional)?, PyDict::new(py));

@@ -11,6 +11,7 @@
 //! | `attribute`, `name` | Read and write attributes, and find methods and globals. |
 //! | `layout` | Knows where CPython keeps those. |
 //! | `operators`, `number` | Python's operators and a list's methods, with shortcuts for plain objects. |
+//! | `spare` | Uses an event's objects again for the next event. |
 //! | `heapq` | `heappush` and `heappop`, with shortcuts for tuples of numbers. |
 //!
 //! Every shortcut checks that it applies each time that it is taken, and gives way to the C API if
@@ -45,6 +46,8 @@ use pyo3::{PyTypeInfo, ffi};
 
 pub type Object<'py> = Bound<'py, PyAny>;
 pub type Outcome<T> = Result<T, Raised>;
+/// What a call or an operator gives.
+pub type Reply<'py> = Outcome<Object<'py>>;
 
 /// An exception is set in the interpreter. This has no size, so an outcome fits in a register.
 pub struct Raised;

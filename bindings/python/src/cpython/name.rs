@@ -12,7 +12,7 @@ use pyo3::types::{PyDict, PySuper, PyType};
 
 use super::call::{Argument, call_out, padded};
 use super::native::Body;
-use super::{Function, Guarded, Object, Outcome, call, layout, none, owned, raise_new};
+use super::{Function, Guarded, Object, Outcome, Reply, call, layout, none, owned, raise_new};
 
 /// A name, which is interned when it is first needed.
 pub(super) struct Name {
@@ -97,7 +97,7 @@ impl Global {
 
     /// The value that the name has in the body of `function`.
     #[inline(always)]
-    pub fn get<'py>(&self, function: Function<'_, 'py>) -> Outcome<Object<'py>> {
+    pub fn get<'py>(&self, function: Function<'_, 'py>) -> Reply<'py> {
         // SAFETY: The module's dictionary holds it.
         Ok(unsafe { Bound::from_borrowed_ptr(function.py(), self.id(function)?) })
     }
@@ -155,7 +155,7 @@ impl Inherited {
         &self,
         function: Function<'_, 'py>,
         arguments: [&Object<'py>; N],
-    ) -> Outcome<Object<'py>> {
+    ) -> Reply<'py> {
         let (py, arguments) = (function.py(), arguments.map(Bound::as_borrowed));
         // SAFETY: An object holds its class.
         let version = unsafe { (*arguments[0].get_type_ptr()).tp_version_tag };
@@ -177,7 +177,7 @@ impl Inherited {
         function: Function<'_, 'py>,
         arguments: &[Argument<'_, 'py>],
         cell: &Cell<Parent>,
-    ) -> Outcome<Object<'py>> {
+    ) -> Reply<'py> {
         let (py, object) = (function.py(), &arguments[0]);
         let (class, after) = (object.get_type(), function.class().unwrap_or_else(|| none(py)));
         let (version, order) = (version_of(&class), class.mro());

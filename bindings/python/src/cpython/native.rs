@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use super::call::{self, Argument, Arguments, MOST_ARGUMENTS, Vectorcall, padded};
-use super::{Attribute, Guarded, Object, Outcome};
+use super::{Attribute, Guarded, Object, Reply};
 
 static CODE: Attribute = Attribute::new(c"__code__");
 static PARAMETERS: Attribute = Attribute::new(c"co_varnames");
@@ -56,12 +56,12 @@ impl<'a, 'py> Function<'a, 'py> {
 
     /// Runs the bytecode. This is how a body that has changed nothing yet declines a call.
     #[cold]
-    pub fn interpret<const N: usize>(self, arguments: [&Object<'py>; N]) -> Outcome<Object<'py>> {
+    pub fn interpret<const N: usize>(self, arguments: [&Object<'py>; N]) -> Reply<'py> {
         self.run_bytecode(Vectorcall::positional(&arguments.map(Bound::as_borrowed)))
     }
 
     #[inline]
-    pub(super) fn run_bytecode(self, call: Vectorcall<'_, 'py>) -> Outcome<Object<'py>> {
+    pub(super) fn run_bytecode(self, call: Vectorcall<'_, 'py>) -> Reply<'py> {
         // SAFETY: It is a function, and either pointer is one that CPython gave to a function.
         unsafe {
             let own = (*self.fields()).vectorcall.expect("every function can be called");
@@ -73,7 +73,7 @@ impl<'a, 'py> Function<'a, 'py> {
 
     /// Runs the native body, or else the bytecode.
     #[inline(always)]
-    pub(super) fn answer(self, call: Vectorcall<'_, 'py>) -> Outcome<Object<'py>> {
+    pub(super) fn answer(self, call: Vectorcall<'_, 'py>) -> Reply<'py> {
         match (Body::of(&self.0), call.without_keywords()) {
             (Some(body), Some(given)) if given.len() <= MOST_ARGUMENTS => {
                 body.run(self.py(), padded(given))
@@ -87,7 +87,7 @@ impl<'a, 'py> Function<'a, 'py> {
 
     /// Puts each keyword's value in its parameter's place. Any mistake is left for Python to word.
     #[inline(never)]
-    fn run_with_keywords(self, body: &Body, call: Vectorcall<'_, 'py>) -> Outcome<Object<'py>> {
+    fn run_with_keywords(self, body: &Body, call: Vectorcall<'_, 'py>) -> Reply<'py> {
         let (positional, by_keyword) = call.split();
         let names = PARAMETERS.get(&CODE.get(&self.0)?)?;
         let mut arguments = padded(positional);
@@ -149,7 +149,7 @@ pub(super) struct Body {
         Optional<'a, 'py>,
         Optional<'a, 'py>,
         Optional<'a, 'py>,
-    ) -> Outcome<Object<'py>>,
+    ) -> Reply<'py>,
 }
 
 /// The body of each function that has one.
@@ -208,11 +208,7 @@ impl Body {
 
     /// The arguments must come first, with no gaps.
     #[inline(always)]
-    pub(super) fn run<'py>(
-        &self,
-        py: Python<'py>,
-        arguments: Arguments<'_, 'py>,
-    ) -> Outcome<Object<'py>> {
+    pub(super) fn run<'py>(&self, py: Python<'py>, arguments: Arguments<'_, 'py>) -> Reply<'py> {
         let [first, second, third, fourth] = arguments;
         (self.action)(Function(self.function(py)), first, second, third, fourth)
     }
@@ -220,12 +216,12 @@ impl Body {
 
 /// What a native body for a function of `N` parameters looks like.
 pub trait Action<const N: usize>:
-    for<'py> Fn(Function<'_, 'py>, [&Object<'py>; N]) -> Outcome<Object<'py>> + Copy + 'static
+    for<'py> Fn(Function<'_, 'py>, [&Object<'py>; N]) -> Reply<'py> + Copy + 'static
 {
 }
 
 impl<const N: usize, F> Action<N> for F where
-    F: for<'py> Fn(Function<'_, 'py>, [&Object<'py>; N]) -> Outcome<Object<'py>> + Copy + 'static
+    F: for<'py> Fn(Function<'_, 'py>, [&Object<'py>; N]) -> Reply<'py> + Copy + 'static
 {
 }
 
@@ -250,7 +246,7 @@ fn act<'a, 'py, const N: usize, A: Action<N>>(
     second: Optional<'a, 'py>,
     third: Optional<'a, 'py>,
     fourth: Optional<'a, 'py>,
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let (given, depth) = ([first, second, third, fourth], DEPTH.get(function.py()));
     if given.get(N).is_some_and(Option::is_some) || depth.get() >= DEEPEST {
         return decline(function, first, second, third, fourth);
@@ -278,7 +274,7 @@ fn decline<'a, 'py>(
     second: Optional<'a, 'py>,
     third: Optional<'a, 'py>,
     fourth: Optional<'a, 'py>,
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let given: Vec<_> = [first, second, third, fourth].into_iter().flatten().collect();
     function.run_bytecode(Vectorcall::positional(&given))
 }

@@ -10,7 +10,7 @@ use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyTuple};
 use pyo3::{PyTypeInfo, ffi};
 
 use super::number::{Number, small_integer};
-use super::{Attribute, Object, Outcome, Raised, call, owned, raise, raise_new};
+use super::{Attribute, Object, Outcome, Raised, Reply, call, owned, raise, raise_new};
 
 static APPEND: Attribute = Attribute::new(c"append");
 static POP: Attribute = Attribute::new(c"pop");
@@ -86,7 +86,7 @@ fn compares_by_identity(object: &Object<'_>) -> bool {
 
 /// `left + right`
 #[inline(always)]
-pub fn add<'py>(left: &Object<'py>, right: &Object<'py>) -> Outcome<Object<'py>> {
+pub fn add<'py>(left: &Object<'py>, right: &Object<'py>) -> Reply<'py> {
     if let Ok(float) = left.cast_exact::<PyFloat>() {
         if let Ok(other) = right.cast_exact::<PyFloat>() {
             // SAFETY: It gives a new reference, or null.
@@ -108,14 +108,14 @@ pub fn add<'py>(left: &Object<'py>, right: &Object<'py>) -> Outcome<Object<'py>>
 
 /// What `left += right` assigns.
 #[inline]
-pub fn add_in_place<'py>(left: &Object<'py>, right: &Object<'py>) -> Outcome<Object<'py>> {
+pub fn add_in_place<'py>(left: &Object<'py>, right: &Object<'py>) -> Reply<'py> {
     // SAFETY: Both are alive.
     unsafe { owned(left.py(), ffi::PyNumber_InPlaceAdd(left.as_ptr(), right.as_ptr())) }
 }
 
 /// What `left -= right` assigns.
 #[inline]
-pub fn subtract_in_place<'py>(left: &Object<'py>, right: &Object<'py>) -> Outcome<Object<'py>> {
+pub fn subtract_in_place<'py>(left: &Object<'py>, right: &Object<'py>) -> Reply<'py> {
     // SAFETY: Both are alive.
     unsafe { owned(left.py(), ffi::PyNumber_InPlaceSubtract(left.as_ptr(), right.as_ptr())) }
 }
@@ -127,7 +127,7 @@ pub fn integer(py: Python<'_>, value: isize) -> Object<'_> {
 
 /// `next(iterator)`
 #[inline]
-pub fn next<'py>(iterator: &Object<'py>) -> Outcome<Object<'py>> {
+pub fn next<'py>(iterator: &Object<'py>) -> Reply<'py> {
     let py = iterator.py();
     // SAFETY: The iterator is alive, and this is its own slot.
     let Some(advance) = (unsafe { (*iterator.get_type_ptr()).tp_iternext }) else {
@@ -191,7 +191,7 @@ pub fn len(items: &Object<'_>) -> Outcome<usize> {
 
 /// `items[index]`
 #[inline]
-pub fn item<'py>(items: &Object<'py>, index: usize) -> Outcome<Object<'py>> {
+pub fn item<'py>(items: &Object<'py>, index: usize) -> Reply<'py> {
     match items.cast_exact::<PyList>() {
         // SAFETY: The index was checked.
         Ok(list) if index < list.len() => Ok(unsafe { list.get_item_unchecked(index) }),
@@ -258,7 +258,7 @@ fn append_by_method<'py>(items: &Object<'py>, item: &Object<'py>) -> Outcome<()>
 
 /// `items.pop(index)`
 #[inline]
-pub fn pop<'py>(items: &Object<'py>, index: usize) -> Outcome<Object<'py>> {
+pub fn pop<'py>(items: &Object<'py>, index: usize) -> Reply<'py> {
     match items.cast_exact::<PyList>() {
         Ok(list) => take_out(list, index),
         Err(_) => POP.call([items, &integer(items.py(), index as isize)]),
@@ -289,7 +289,7 @@ pub fn remove<'py>(items: &Object<'py>, item: &Object<'py>) -> Outcome<()> {
 /// `list.pop(index)`, which keeps a short list's memory for the next item. If there is an item at the
 /// index, this runs no Python code.
 #[inline]
-pub fn take_out<'py>(list: &Bound<'py, PyList>, index: usize) -> Outcome<Object<'py>> {
+pub fn take_out<'py>(list: &Bound<'py, PyList>, index: usize) -> Reply<'py> {
     const SHORT: isize = 16;
 
     let (fields, length) = (list.as_ptr().cast::<ffi::PyListObject>(), list.len());

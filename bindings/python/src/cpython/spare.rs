@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple, PyType};
 
 use super::layout::{self, Method, Values};
-use super::{Guarded, Object, Outcome, call, owned};
+use super::{Guarded, Object, Outcome, Reply, call, owned};
 
 /// A few empty objects of one kind, which the garbage collector does not track.
 struct Spares {
@@ -108,7 +108,7 @@ pub fn drop_list(list: Object<'_>) {
 
 /// A tuple of four items.
 #[inline(always)]
-pub fn new_tuple<'py>(items: [Object<'py>; 4]) -> Outcome<Object<'py>> {
+pub fn new_tuple<'py>(items: [Object<'py>; 4]) -> Reply<'py> {
     let py = items[0].py();
     // SAFETY: A spare tuple and a new one both have four empty places, and take the references.
     unsafe {
@@ -148,7 +148,7 @@ unsafe fn items_of(tuple: *mut PyObject) -> *mut [*mut PyObject; 4] {
 
 /// `types.MethodType(callable, instance)`, where the instance is not `None`.
 #[inline(always)]
-pub fn new_method<'py>(callable: &Object<'py>, instance: &Object<'py>) -> Outcome<Object<'py>> {
+pub fn new_method<'py>(callable: &Object<'py>, instance: &Object<'py>) -> Reply<'py> {
     let py = instance.py();
     // SAFETY: It is a method, with both places empty.
     let spare = METHODS.get(py).take(py, |method| unsafe {

@@ -13,9 +13,7 @@ use crate::cpython::operators::{
     len, remove, tuple_of,
 };
 use crate::cpython::spare::new_list;
-use crate::cpython::{
-    Attribute, Function, Global, Object, Outcome, boolean, call, none, raise_new,
-};
+use crate::cpython::{Attribute, Function, Global, Object, Reply, boolean, call, none, raise_new};
 
 static CONDITION: Global = Global::new(c"Condition");
 static CONDITION_VALUE: Global = Global::new(c"ConditionValue");
@@ -44,7 +42,7 @@ fn combine<'py>(
     function: Function<'_, 'py>,
     rule: &Attribute,
     pair: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let class = CONDITION.get(function)?;
     call(
         &class,
@@ -56,7 +54,7 @@ fn init_with<'py>(
     function: Function<'_, 'py>,
     rule: &Attribute,
     [condition, env, events]: [&Object<'py>; 3],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     INIT.call(function, [condition, env, &rule.get(&CONDITION.get(function)?)?, events])?;
     Ok(none(env.py()))
 }
@@ -64,7 +62,7 @@ fn init_with<'py>(
 fn init_condition<'py>(
     function: Function<'_, 'py>,
     [condition, env, evaluate, events]: [&Object<'py>; 4],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let py = env.py();
     INIT.call(function, [condition, env])?;
     EVALUATE.set(condition, evaluate.clone())?;
@@ -96,10 +94,7 @@ fn init_condition<'py>(
 }
 
 /// Counts an event that has been processed, and triggers the condition if that decides it.
-fn check<'py>(
-    function: Function<'_, 'py>,
-    [condition, event]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+fn check<'py>(function: Function<'_, 'py>, [condition, event]: [&Object<'py>; 2]) -> Reply<'py> {
     let py = event.py();
     if !is_pending(function, condition)? {
         return Ok(none(py));
@@ -118,17 +113,11 @@ fn check<'py>(
     Ok(none(py))
 }
 
-fn have_all_happened<'py>(
-    _: Function<'_, 'py>,
-    [events, count]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+fn have_all_happened<'py>(_: Function<'_, 'py>, [events, count]: [&Object<'py>; 2]) -> Reply<'py> {
     Ok(boolean(count.py(), compare_count(len(events)?, CompareOp::Eq, count)?))
 }
 
-fn has_any_happened<'py>(
-    _: Function<'_, 'py>,
-    [events, count]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+fn has_any_happened<'py>(_: Function<'_, 'py>, [events, count]: [&Object<'py>; 2]) -> Reply<'py> {
     Ok(boolean(count.py(), compare_with_zero(count, CompareOp::Gt)? || len(events)? == 0))
 }
 
@@ -136,7 +125,7 @@ fn has_any_happened<'py>(
 fn build_value<'py>(
     function: Function<'_, 'py>,
     [condition, event]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     REMOVE_CHECK_CALLBACKS.call([condition])?;
     if is_true(&OK.get(event)?)? {
         VALUE.set(condition, call(&CONDITION_VALUE.get(function)?, [])?)?;
@@ -145,15 +134,12 @@ fn build_value<'py>(
     Ok(none(event.py()))
 }
 
-fn init_value<'py>(_: Function<'_, 'py>, [value]: [&Object<'py>; 1]) -> Outcome<Object<'py>> {
+fn init_value<'py>(_: Function<'_, 'py>, [value]: [&Object<'py>; 1]) -> Reply<'py> {
     EVENTS.set(value, new_list(value.py())?)?;
     Ok(none(value.py()))
 }
 
-fn stop_checking<'py>(
-    function: Function<'_, 'py>,
-    [condition]: [&Object<'py>; 1],
-) -> Outcome<Object<'py>> {
+fn stop_checking<'py>(function: Function<'_, 'py>, [condition]: [&Object<'py>; 1]) -> Reply<'py> {
     for_each(&OWN_EVENTS.get(condition)?, |event| {
         let callbacks = CALLBACKS.get(event)?;
         if is_true(&callbacks)? {
@@ -173,7 +159,7 @@ fn stop_checking<'py>(
 fn collect_processed<'py>(
     function: Function<'_, 'py>,
     [condition, value]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     for_each(&OWN_EVENTS.get(condition)?, |event| {
         if event.is_instance(&CONDITION.get(function)?)? {
             POPULATE_VALUE.call([event, value])?;

@@ -11,8 +11,8 @@ use super::events::{copy_of_failure, raise_in_place_of};
 use super::names::*;
 use crate::cpython::operators::{add, append, compare, for_each, integer, is_true, item, next};
 use crate::cpython::{
-    Function, Global, Object, Outcome, boolean, call, catch, heapq, is_caught_by, is_method_type,
-    members_of, none, raise, raise_about, reraise, spare,
+    Function, Global, Object, Outcome, Reply, boolean, call, catch, heapq, is_caught_by,
+    is_method_type, members_of, none, raise, raise_about, reraise, spare,
 };
 
 static BOUND_CLASS: Global = Global::new(c"BoundClass");
@@ -44,7 +44,7 @@ pub fn accelerate(simpy: &SimPy<'_>) -> PyResult<()> {
 fn schedule<'py>(
     function: Function<'_, 'py>,
     [env, event, priority, delay]: [&Object<'py>; 4],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let queue = QUEUE.get(env)?;
     let time = add(&OWN_NOW.get(env)?, delay)?;
     let entry = spare::new_tuple([time, priority.clone(), next(&EID.get(env)?)?, event.clone()])?;
@@ -56,7 +56,7 @@ fn schedule<'py>(
 fn run<'py>(
     function: Function<'_, 'py>,
     arguments @ [env, until]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let py = env.py();
     let mut last = until.clone();
     if !until.is_none() {
@@ -85,7 +85,7 @@ fn end_run<'py>(
     function: Function<'_, 'py>,
     exception: Object<'py>,
     last: &Object<'py>,
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let py = last.py();
     if is_caught_by(&exception, &STOP_SIMULATION.get(function)?) {
         return item(&ARGS.get(&exception)?, 0);
@@ -104,11 +104,7 @@ fn end_run<'py>(
 
 /// Calls the first event's callbacks, and raises its exception if it failed and none defused it.
 #[inline(always)]
-fn step<'py>(
-    function: Function<'_, 'py>,
-    env: &Object<'py>,
-    keeps_callbacks: bool,
-) -> Outcome<Object<'py>> {
+fn step<'py>(function: Function<'_, 'py>, env: &Object<'py>, keeps_callbacks: bool) -> Reply<'py> {
     let py = env.py();
     let Some(entry) = heapq::pop(function, &HEAPPOP, &QUEUE.get(env)?)? else {
         return function.interpret([env]);
@@ -163,7 +159,7 @@ fn interrupt_callbacks<'py>(
 fn bind_class<'py>(
     function: Function<'_, 'py>,
     [descriptor, instance, _owner]: [&Object<'py>; 3],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let class = CLS.get(descriptor)?;
     if instance.is_none() {
         Ok(class)
@@ -178,7 +174,7 @@ fn bind_class<'py>(
 fn bind_classes_early<'py>(
     function: Function<'_, 'py>,
     [instance]: [&Object<'py>; 1],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let class = CLASS.get(instance)?;
     let Some(members) = class.cast::<PyType>().ok().and_then(members_of) else {
         return function.interpret([instance]);

@@ -13,8 +13,8 @@ use crate::cpython::operators::{
 };
 use crate::cpython::spare::new_list;
 use crate::cpython::{
-    Function, Global, Object, Outcome, Raised, boolean, call, catch, none, raise_about, raise_new,
-    raised_is, reraise, speed_up_class_of,
+    Function, Global, Object, Outcome, Raised, Reply, boolean, call, catch, none, raise_about,
+    raise_new, raised_is, reraise, speed_up_class_of,
 };
 
 static DESCRIBE_FRAME: Global = Global::new(c"_describe_frame");
@@ -47,21 +47,21 @@ pub fn is_pending<'py>(function: Function<'_, 'py>, event: &Object<'py>) -> Outc
 }
 
 /// A new exception like that of a failed event, so that each who gets it has a traceback to itself.
-pub fn copy_of_failure<'py>(event: &Object<'py>) -> Outcome<Object<'py>> {
+pub fn copy_of_failure<'py>(event: &Object<'py>) -> Reply<'py> {
     let failure = VALUE.get(event)?;
     let copy = failure.get_type().call1(tuple_of(&ARGS.get(&failure)?)?)?;
     CAUSE.set(&copy, failure)?;
     Ok(copy)
 }
 
-fn list_of<'py>(callback: &Object<'py>) -> Outcome<Object<'py>> {
+fn list_of<'py>(callback: &Object<'py>) -> Reply<'py> {
     let list = new_list(callback.py())?;
     append(&list, callback)?;
     Ok(list)
 }
 
 #[inline(always)]
-fn init_event<'py>(_: Function<'_, 'py>, [event, env]: [&Object<'py>; 2]) -> Outcome<Object<'py>> {
+fn init_event<'py>(_: Function<'_, 'py>, [event, env]: [&Object<'py>; 2]) -> Reply<'py> {
     if speed_up_class_of(event) {
         // Python stops giving places to new names once a class has some thirty instances. If none of
         // those had an outcome by then, every later one would need a dictionary for it.
@@ -75,7 +75,7 @@ fn init_event<'py>(_: Function<'_, 'py>, [event, env]: [&Object<'py>; 2]) -> Out
 fn succeed<'py>(
     function: Function<'_, 'py>,
     arguments @ [event, value]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     if !is_pending(function, event)? {
         return function.interpret(arguments);
     }
@@ -94,7 +94,7 @@ fn conclude<'py>(event: &Object<'py>, ok: bool, value: Object<'py>) -> Outcome<(
 fn init_timeout<'py>(
     function: Function<'_, 'py>,
     arguments @ [timeout, env, delay, value]: [&Object<'py>; 4],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     if compare_with_zero(delay, CompareOp::Lt)? {
         return function.interpret(arguments);
     }
@@ -109,7 +109,7 @@ fn init_timeout<'py>(
 fn init_process<'py>(
     function: Function<'_, 'py>,
     arguments @ [process, env, generator]: [&Object<'py>; 3],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     if !is_generator(generator) {
         return function.interpret(arguments);
     }
@@ -123,7 +123,7 @@ fn init_process<'py>(
 fn init_start<'py>(
     function: Function<'_, 'py>,
     [start, env, process]: [&Object<'py>; 3],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let py = env.py();
     ENV.set(start, env.clone())?;
     CALLBACKS.set(start, list_of(&RESUME.bind(process)?)?)?;
@@ -134,10 +134,7 @@ fn init_start<'py>(
 }
 
 /// Runs a process until it ends, or yields an event that has not been processed.
-fn resume<'py>(
-    function: Function<'_, 'py>,
-    [process, event]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+fn resume<'py>(function: Function<'_, 'py>, [process, event]: [&Object<'py>; 2]) -> Reply<'py> {
     let py = process.py();
     ACTIVE_PROC.set(&ENV.get(process)?, process.clone())?;
     let mut event = event.clone();
@@ -202,7 +199,7 @@ fn refuse_yield<'py>(
     function: Function<'_, 'py>,
     process: &Object<'py>,
     yielded: &Object<'py>,
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let py = process.py();
     if !raised_is(&PyAttributeError::type_object(py)) {
         return Err(Raised);
@@ -226,10 +223,7 @@ pub fn raise_in_place_of<'py>(handled: Object<'py>, message: &Object<'py>) -> Ou
     Ok(reraise(error))
 }
 
-fn interrupt<'py>(
-    function: Function<'_, 'py>,
-    [process, cause]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+fn interrupt<'py>(function: Function<'_, 'py>, [process, cause]: [&Object<'py>; 2]) -> Reply<'py> {
     call(&INTERRUPTION.get(function)?, [process, cause])?;
     Ok(none(process.py()))
 }
@@ -237,7 +231,7 @@ fn interrupt<'py>(
 fn init_interruption<'py>(
     function: Function<'_, 'py>,
     [interruption, process, cause]: [&Object<'py>; 3],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let py = process.py();
     ENV.set(interruption, ENV.get(process)?)?;
     CALLBACKS.set(interruption, list_of(&INTERRUPT.bind(interruption)?)?)?;
@@ -264,7 +258,7 @@ fn init_interruption<'py>(
 fn deliver_interruption<'py>(
     function: Function<'_, 'py>,
     [interruption, _event]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let process = PROCESS.get(interruption)?;
     if is_pending(function, &process)? {
         remove(&CALLBACKS.get(&TARGET.get(&process)?)?, &RESUME.bind(&process)?)?;

@@ -14,7 +14,8 @@ use crate::cpython::operators::{
     item, len, pop, remove, subtract_in_place,
 };
 use crate::cpython::{
-    Attribute, Function, Global, Object, Outcome, boolean, call, catch, none, raise_new, raised_is,
+    Attribute, Function, Global, Object, Outcome, Reply, boolean, call, catch, none, raise_new,
+    raised_is,
 };
 
 static HEAPPOP: Global = Global::new(c"heappop");
@@ -123,7 +124,7 @@ impl Side {
         &self,
         function: Function<'_, 'py>,
         [request, resource]: [&Object<'py>; 2],
-    ) -> Outcome<Object<'py>> {
+    ) -> Reply<'py> {
         let py = request.py();
         INIT.call(function, [request, &OWN_ENV.get(resource)?])?;
         RESOURCE.set(request, resource.clone())?;
@@ -135,7 +136,7 @@ impl Side {
     }
 
     #[inline(always)]
-    fn cancel<'py>(&self, request: &Object<'py>) -> Outcome<Object<'py>> {
+    fn cancel<'py>(&self, request: &Object<'py>) -> Reply<'py> {
         if !is_true(&TRIGGERED.compute(request)?)? {
             remove(&self.queue.get(&RESOURCE.get(request)?)?, request)?;
         }
@@ -144,7 +145,7 @@ impl Side {
 
     /// Tries to grant the waiting requests, first to last, until the resource says to stop.
     #[inline(always)]
-    fn serve<'py>(&self, resource: &Object<'py>) -> Outcome<Object<'py>> {
+    fn serve<'py>(&self, resource: &Object<'py>) -> Reply<'py> {
         let py = resource.py();
         let mut index = 0;
         while index < len(&self.queue.get(resource)?)? {
@@ -167,15 +168,12 @@ impl Side {
 }
 
 /// Ends a `with` block.
-fn leave<'py>(_: Function<'_, 'py>, [request, ..]: [&Object<'py>; 4]) -> Outcome<Object<'py>> {
+fn leave<'py>(_: Function<'_, 'py>, [request, ..]: [&Object<'py>; 4]) -> Reply<'py> {
     CANCEL.call([request])?;
     Ok(none(request.py()))
 }
 
-fn leave_and_release<'py>(
-    function: Function<'_, 'py>,
-    arguments: [&Object<'py>; 4],
-) -> Outcome<Object<'py>> {
+fn leave_and_release<'py>(function: Function<'_, 'py>, arguments: [&Object<'py>; 4]) -> Reply<'py> {
     let [request, exception_class, ..] = arguments;
     EXIT.call(function, arguments)?;
     // A generator is closed when its simulation is freed, which is too late to schedule anything.
@@ -191,16 +189,13 @@ fn init_with<'py>(
     function: Function<'_, 'py>,
     attribute: &Attribute,
     [request, resource, argument]: [&Object<'py>; 3],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     attribute.set(request, argument.clone())?;
     INIT.call(function, [request, resource])?;
     Ok(none(request.py()))
 }
 
-fn init_with_amount<'py>(
-    function: Function<'_, 'py>,
-    arguments: [&Object<'py>; 3],
-) -> Outcome<Object<'py>> {
+fn init_with_amount<'py>(function: Function<'_, 'py>, arguments: [&Object<'py>; 3]) -> Reply<'py> {
     let [.., amount] = arguments;
     if compare_with_zero(amount, CompareOp::Le)? {
         return function.interpret(arguments);
@@ -211,7 +206,7 @@ fn init_with_amount<'py>(
 fn init_priority_request<'py>(
     function: Function<'_, 'py>,
     [request, resource, priority, preempt]: [&Object<'py>; 4],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     PRIORITY.set(request, priority.clone())?;
     PREEMPT.set(request, preempt.clone())?;
     TIME.set(request, NOW.compute(&OWN_ENV.get(resource)?)?)?;
@@ -223,7 +218,7 @@ fn init_priority_request<'py>(
 fn append_in_order<'py>(
     function: Function<'_, 'py>,
     [queue, request]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let py = queue.py();
     // A subclass may have another class between itself and `list`.
     let is_plain = function.class().is_some_and(|class| queue.get_type().is(class))
@@ -241,10 +236,7 @@ fn append_in_order<'py>(
     Ok(none(py))
 }
 
-fn grant_use<'py>(
-    _: Function<'_, 'py>,
-    [resource, request]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+fn grant_use<'py>(_: Function<'_, 'py>, [resource, request]: [&Object<'py>; 2]) -> Reply<'py> {
     if compare_count(len(&USERS.get(resource)?)?, CompareOp::Lt, &CAPACITY.compute(resource)?)? {
         append(&USERS.get(resource)?, request)?;
         USAGE_SINCE.set(request, NOW.compute(&OWN_ENV.get(resource)?)?)?;
@@ -257,7 +249,7 @@ fn grant_use<'py>(
 fn preempt_and_grant<'py>(
     function: Function<'_, 'py>,
     arguments @ [resource, request]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let users = USERS.get(resource)?;
     if compare_count(len(&users)?, CompareOp::Ge, &CAPACITY.compute(resource)?)?
         && is_true(&PREEMPT.get(request)?)?
@@ -286,10 +278,7 @@ fn preempt_and_grant<'py>(
     INHERITED_DO_PUT.call(function, arguments)
 }
 
-fn grant_release<'py>(
-    _: Function<'_, 'py>,
-    [resource, release]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+fn grant_release<'py>(_: Function<'_, 'py>, [resource, release]: [&Object<'py>; 2]) -> Reply<'py> {
     let py = resource.py();
     // A request that was never granted, or has been released already, is not among the users.
     match remove(&USERS.get(resource)?, &REQUEST.get(release)?) {
@@ -305,7 +294,7 @@ fn grant_release<'py>(
 fn store<'py>(
     [store, request]: [&Object<'py>; 2],
     insert: impl FnOnce(&Object<'py>, &Object<'py>) -> Outcome<()>,
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     let items = ITEMS.get(store)?;
     if compare_count(len(&items)?, CompareOp::Lt, &OWN_CAPACITY.get(store)?)? {
         insert(&items, &ITEM.get(request)?)?;
@@ -318,8 +307,8 @@ fn store<'py>(
 #[inline(always)]
 fn fetch<'py>(
     [store, request]: [&Object<'py>; 2],
-    take: impl FnOnce(&Object<'py>) -> Outcome<Object<'py>>,
-) -> Outcome<Object<'py>> {
+    take: impl FnOnce(&Object<'py>) -> Reply<'py>,
+) -> Reply<'py> {
     let items = ITEMS.get(store)?;
     if is_true(&items)? {
         SUCCEED.call([request, &take(&items)?])?;
@@ -331,7 +320,7 @@ fn fetch<'py>(
 fn fetch_matching<'py>(
     function: Function<'_, 'py>,
     arguments @ [store, request]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+) -> Reply<'py> {
     /// Bytecode calls a filter faster than native code can, which tells in a longer search.
     const SHORT: usize = 8;
 
@@ -352,18 +341,12 @@ fn fetch_matching<'py>(
     Ok(boolean(store.py(), true))
 }
 
-fn fill<'py>(
-    _: Function<'_, 'py>,
-    [container, request]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+fn fill<'py>(_: Function<'_, 'py>, [container, request]: [&Object<'py>; 2]) -> Reply<'py> {
     let room = OWN_CAPACITY.get(container)?.sub(LEVEL.get(container)?)?;
     change_level(container, request, &room, add_in_place)
 }
 
-fn draw<'py>(
-    _: Function<'_, 'py>,
-    [container, request]: [&Object<'py>; 2],
-) -> Outcome<Object<'py>> {
+fn draw<'py>(_: Function<'_, 'py>, [container, request]: [&Object<'py>; 2]) -> Reply<'py> {
     change_level(container, request, &LEVEL.get(container)?, subtract_in_place)
 }
 
@@ -373,8 +356,8 @@ fn change_level<'py>(
     container: &Object<'py>,
     request: &Object<'py>,
     limit: &Object<'py>,
-    change: impl FnOnce(&Object<'py>, &Object<'py>) -> Outcome<Object<'py>>,
-) -> Outcome<Object<'py>> {
+    change: impl FnOnce(&Object<'py>, &Object<'py>) -> Reply<'py>,
+) -> Reply<'py> {
     let amount = AMOUNT.get(request)?;
     if !compare(limit, CompareOp::Ge, &amount)? {
         return Ok(none(container.py()));
