@@ -18,6 +18,19 @@ need_packages() {
     apt-get install -y -qq --no-install-recommends "$@"
 }
 
+# from_conda_forge NAME PACKAGE... installs the packages in $cache/NAME, unless that has been done.
+from_conda_forge() {
+    [[ -d $cache/$1/bin ]] || step micromamba create --yes --quiet --prefix "$cache/$1" --channel conda-forge "${@:2}"
+}
+
+# use_venv FOLDER activates a virtual environment of Python's, and makes it if it is not there.
+use_venv() {
+    [[ -d $1 ]] || "$(command -v python3 || command -v python)" -m venv "$1"
+    # The folder is bin, or on Windows Scripts.
+    # shellcheck disable=SC1090
+    source "$1"/*/activate
+}
+
 # build BINDING FOLDER [CMAKE OPTION...] builds a binding in a folder under target/.
 build() {
     cmake -S "$checkout/bindings/$1" -B "$checkout/target/$2" -G Ninja --log-level=WARNING \

@@ -5,14 +5,17 @@ file(STRINGS ${checkout}/Cargo.toml version_line REGEX "^version = " LIMIT_COUNT
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(soonest VERSION ${version} LANGUAGES C)
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/defaults.cmake)
+endif()
 include(cmake/cargo.cmake)
+include(cmake/targets.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
-  enable_language(CXX)
-  include(cmake/defaults.cmake)
   include(cmake/install.cmake)
-  # The headers are ours here, so their warnings count.
-  set(CMAKE_NO_SYSTEM_FROM_IMPORTED ON)
+  if(SOONEST_TESTS OR SOONEST_BENCH)
+    enable_language(CXX)
+  endif()
   if(SOONEST_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -13,11 +13,23 @@ add_library(ns3-soonest SHARED
   model/global-value.cc model/soonest-scheduler.cc model/soonest-trace.cc)
 use_ns3(ns3-soonest core)
 target_link_libraries(ns3-soonest PRIVATE soonest::soonest)
-# soonest stays private to the plug-in, and calls within it go straight to their functions.
-target_link_options(ns3-soonest PRIVATE LINKER:--exclude-libs,ALL,--gc-sections,-Bsymbolic-functions)
-target_compile_options(ns3-soonest PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
-# No program calls the plug-in by name, so a linker would otherwise drop it.
-target_link_options(ns3-soonest INTERFACE LINKER:--no-as-needed)
+target_compile_options(ns3-soonest PRIVATE -fvisibility-inlines-hidden)
+if(APPLE)
+  target_link_options(ns3-soonest PRIVATE LINKER:-dead_strip)
+else()
+  # soonest stays private to the plug-in, and calls within it go straight to their functions.
+  target_link_options(ns3-soonest PRIVATE LINKER:--exclude-libs,ALL,--gc-sections,-Bsymbolic-functions)
+  target_compile_options(ns3-soonest PRIVATE -fno-semantic-interposition)
+  # No program calls the plug-in by name, so a linker would otherwise drop it.
+  target_link_options(ns3-soonest INTERFACE LINKER:--no-as-needed)
+endif()
+
+# The example knows nothing of the plug-in.
+add_executable(pings example/pings.cc)
+use_ns3(pings core)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(pings PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(SOONEST_TESTS OR SOONEST_BENCH)
   add_library(models STATIC tests/models.cc tests/observer.cc)

@@ -1,9 +1,11 @@
-# Builds the Rust library with Cargo, and names it soonest::soonest (static) and soonest::shared.
+# Has Cargo build the static library, and sets `static_library` to it. Cargo links nothing, so all
+# that it needs for another system is Rust's standard library for that.
 
-find_program(SOONEST_CARGO cargo HINTS $ENV{HOME}/.cargo/bin)
+find_program(SOONEST_CARGO cargo HINTS $ENV{HOME}/.cargo/bin $ENV{USERPROFILE}/.cargo/bin)
 if(NOT SOONEST_CARGO)
   message(FATAL_ERROR "soonest is written in Rust, and building it needs cargo, which was not found.")
 endif()
+include(${CMAKE_CURRENT_LIST_DIR}/rust-target.cmake)
 
 if(DEFINED ENV{CARGO_TARGET_DIR})
   get_filename_component(target_dir "$ENV{CARGO_TARGET_DIR}" ABSOLUTE)
@@ -11,24 +13,44 @@ else()
   set(target_dir ${checkout}/target)
 endif()
 
-set(built ${target_dir}/c-library)
-set(static_library ${PROJECT_BINARY_DIR}/libsoonest.a)
-# Before version 1, each minor version may break the interface.
-set(soname libsoonest.so.${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-set(shared_library ${PROJECT_BINARY_DIR}/${soname})
+if(SOONEST_RUST_TARGET MATCHES "msvc$")
+  set(built soonest_c.lib)
+  # soonest.lib is what a program links to use the DLL.
+  set(static_name soonest_static.lib)
+else()
+  set(built libsoonest_c.a)
+  set(static_name libsoonest.a)
+endif()
+set(built ${target_dir}/${SOONEST_RUST_TARGET}/c-library/${built})
+set(static_library ${PROJECT_BINARY_DIR}/${static_name})
 
 # Cargo knows what is out of date, so it runs in every build.
-add_custom_target(soonest_cargo ALL
-  COMMAND ${SOONEST_CARGO} rustc --locked --package soonest-c --profile c-library
-          --target-dir ${target_dir} --crate-type staticlib,cdylib
-          -- -C link-arg=-Wl,-soname,${soname}
-  COMMAND ${CMAKE_COMMAND} -E copy_if_different ${built}/libsoonest_c.a ${static_library}
-  COMMAND ${CMAKE_COMMAND} -E copy_if_different ${built}/libsoonest_c.so ${shared_library}
-  BYPRODUCTS ${static_library} ${shared_library}
+set(copy ${PROJECT_BINARY_DIR}/from-cargo.a)
+add_custom_target(soonest_cargo
+  COMMAND ${SOONEST_CARGO} rustc --locked --package soonest-c --profile c-library --crate-type staticlib
+          --target-dir ${target_dir} $<$<BOOL:${SOONEST_RUST_TARGET}>:--target=${SOONEST_RUST_TARGET}>
+  COMMAND ${CMAKE_COMMAND} -E copy_if_different ${built} ${copy}
+  BYPRODUCTS ${copy}
   WORKING_DIRECTORY ${checkout}
-  USES_TERMINAL VERBATIM)
+  COMMAND_EXPAND_LISTS USES_TERMINAL VERBATIM)
 
-include(${CMAKE_CURRENT_LIST_DIR}/targets.cmake)
-soonest_add_targets(${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/include ${soname} GLOBAL)
-add_dependencies(soonest::soonest soonest_cargo)
-add_dependencies(soonest::shared soonest_cargo)
+# Every static library that is made from Rust has its own copy of Rust's runtime, under the same
+# names. So that a program can link two of them, ours shows only its own functions.
+set(archive COMMAND ${CMAKE_COMMAND} -E rm -f ${static_library} COMMAND ${CMAKE_AR} rcs ${static_library} soonest.o)
+if(APPLE)
+  string(REPLACE aarch64 arm64 architecture ${processor})
+  set(hide COMMAND ${CMAKE_LINKER} -r -arch ${architecture} -u _soonest_queue_new -exported_symbol _soonest_*
+                   ${copy} -o soonest.o ${archive})
+elseif(MINGW)
+  set(hide COMMAND ${CMAKE_OBJCOPY} --redefine-sym rust_eh_personality=soonest_eh_personality ${copy} ${static_library})
+elseif(WIN32)
+  # Here Rust uses the system's runtime for exceptions, and no name is the same.
+  set(hide COMMAND ${CMAKE_COMMAND} -E copy ${copy} ${static_library})
+else()
+  set(hide COMMAND ${CMAKE_LINKER} -r -u soonest_queue_new ${copy} -o soonest.o
+           COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=soonest_* --remove-section=.group
+                   --remove-section=.llvmbc --remove-section=.llvmcmd --strip-debug soonest.o ${archive})
+endif()
+add_custom_command(OUTPUT ${static_library} ${hide} DEPENDS ${copy} VERBATIM)
+add_custom_target(soonest_archive ALL DEPENDS ${static_library})
+add_dependencies(soonest_archive soonest_cargo)

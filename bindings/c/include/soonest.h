@@ -42,6 +42,8 @@ typedef enum soonest_status {
   SOONEST_STATUS_TRACE_FAILED = 8,
   // The library met one of its limits, or has a fault.
   SOONEST_STATUS_PANIC = 9,
+  // A time or a priority does not fit its type. Only the C++ header reports this.
+  SOONEST_STATUS_OUT_OF_RANGE = 10,
 } soonest_status;
 
 // Which member of `soonest_time` a queue or an agenda reads and writes.
@@ -106,6 +108,9 @@ typedef struct soonest_handle {
 
 // Is called with an event that was cleared away, to free what its payload owns.
 typedef void (*soonest_release)(const struct soonest_event *event, void *context);
+
+// Is called with a pending event, and answers what the function that takes it says.
+typedef bool (*soonest_predicate)(const struct soonest_event *event, void *context);
 
 #ifdef __cplusplus
 extern "C" {
@@ -176,6 +181,20 @@ enum soonest_status soonest_agenda_clear(struct soonest_agenda *agenda,
                                          soonest_release release,
                                          void *context);
 
+// As `soonest_queue_for_each`.
+enum soonest_status soonest_agenda_for_each(const struct soonest_agenda *agenda,
+                                            soonest_predicate visit,
+                                            void *context);
+
+// As `soonest_queue_erase_if`.
+enum soonest_status soonest_agenda_erase_if(struct soonest_agenda *agenda,
+                                            soonest_predicate erase,
+                                            soonest_release release,
+                                            void *context);
+
+// As `soonest_queue_shrink_to_fit`. Handles stay good.
+enum soonest_status soonest_agenda_shrink_to_fit(struct soonest_agenda *agenda);
+
 // As `soonest_queue_finish_trace`.
 enum soonest_status soonest_agenda_finish_trace(struct soonest_agenda *agenda);
 
@@ -233,6 +252,23 @@ enum soonest_status soonest_queue_remove_many(struct soonest_queue *queue,
 enum soonest_status soonest_queue_clear(struct soonest_queue *queue,
                                         soonest_release release,
                                         void *context);
+
+// Calls `visit` with each event in order, and with `context`, until it returns false. It works on a
+// copy of the events, so the function may use the queue. O(n log n).
+enum soonest_status soonest_queue_for_each(const struct soonest_queue *queue,
+                                           soonest_predicate visit,
+                                           void *context);
+
+// Removes each event for which `erase` returns true. That is called once for each, in any order, and
+// must not use the queue. Then `release` is called as by `soonest_queue_clear`. Both get `context`.
+// O(n).
+enum soonest_status soonest_queue_erase_if(struct soonest_queue *queue,
+                                           soonest_predicate erase,
+                                           soonest_release release,
+                                           void *context);
+
+// Gives back the memory that the present events do not need.
+enum soonest_status soonest_queue_shrink_to_fit(struct soonest_queue *queue);
 
 // Ends the trace, if there is one, and fails if any of it could not be written. The queue works on.
 enum soonest_status soonest_queue_finish_trace(struct soonest_queue *queue);

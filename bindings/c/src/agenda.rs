@@ -10,7 +10,7 @@ use crate::operations::{Operations, Typed};
 use crate::options::Settings;
 use crate::pointers::{array, hand_over, non_null, room};
 use crate::status::{Result, guard};
-use crate::{Event, Handle, Options, Release, Status, Time};
+use crate::{Event, Handle, Options, Predicate, Release, Status, Time};
 
 /// A queue whose events can be looked up, moved and cancelled by a handle.
 #[derive(Debug)]
@@ -180,6 +180,55 @@ pub unsafe extern "C" fn soonest_agenda_clear(
         let events = call!(&mut non_null!(agenda)?.0, clear(release.is_some()));
         // SAFETY: the caller gave the function and its context together.
         unsafe { release_all(&events, release, context) };
+        Ok(())
+    })
+}
+
+/// As `soonest_queue_for_each`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn soonest_agenda_for_each(
+    agenda: *const Agenda,
+    visit: Predicate,
+    context: *mut c_void,
+) -> Status {
+    guard(|| {
+        // SAFETY: by the header's contract, the agenda is null or alive. This borrow ends before
+        // `visit` can make another.
+        let agenda = unsafe { agenda.as_ref() };
+        let (events, visit) = (call!(&non_null!(agenda)?.0, in_order()), non_null!(visit)?);
+        // SAFETY: the caller gave the function and its context together.
+        events.iter().all(|event| unsafe { visit(event, context) });
+        Ok(())
+    })
+}
+
+/// As `soonest_queue_erase_if`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn soonest_agenda_erase_if(
+    agenda: *mut Agenda,
+    erase: Predicate,
+    release: Release,
+    context: *mut c_void,
+) -> Status {
+    guard(|| {
+        // SAFETY: by the header's contract, the agenda is null or alive, and `erase` does not use it.
+        // This borrow ends before `release` can make another.
+        let (agenda, erase) = (unsafe { agenda.as_mut() }, non_null!(erase)?);
+        // SAFETY: the caller gave both functions and their context together.
+        unsafe {
+            let events =
+                call!(&mut non_null!(agenda)?.0, erase_if(&mut |event| erase(event, context)));
+            release_all(&events, release, context);
+        }
+        Ok(())
+    })
+}
+
+/// As `soonest_queue_shrink_to_fit`. Handles stay good.
+#[unsafe(no_mangle)]
+pub extern "C" fn soonest_agenda_shrink_to_fit(agenda: Option<&mut Agenda>) -> Status {
+    guard(|| {
+        call!(&mut non_null!(agenda)?.0, shrink_to_fit());
         Ok(())
     })
 }

@@ -51,6 +51,9 @@ pub struct Event {
 /// Is called with an event that was cleared away, to free what its payload owns.
 pub type Release = Option<unsafe extern "C" fn(event: &Event, context: *mut c_void)>;
 
+/// Is called with a pending event, and answers what the function that takes it says.
+pub type Predicate = Option<unsafe extern "C" fn(event: &Event, context: *mut c_void) -> bool>;
+
 /// What a queue carries for C. Packed, it fills the gap beside the priority, so the tag is free.
 #[repr(C, packed(4))]
 #[derive(Clone, Copy, Debug)]

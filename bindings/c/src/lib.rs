@@ -22,7 +22,7 @@ mod status;
 mod trace;
 
 pub use agenda::*;
-pub use event::{Event, Release, SOONEST_LOWEST_PRIORITY, Time, TimeType};
+pub use event::{Event, Predicate, Release, SOONEST_LOWEST_PRIORITY, Time, TimeType};
 pub use handles::Handle;
 pub use options::Options;
 pub use queue::*;

@@ -47,6 +47,10 @@ pub(crate) trait Operations {
     fn remove_many(&mut self, room: &mut [MaybeUninit<Event>]) -> usize;
     /// Returns the events that were cleared away, if they are `wanted`.
     fn clear(&mut self, wanted: bool) -> Vec<Event>;
+    fn in_order(&self) -> Vec<Event>;
+    /// Returns the events that were erased.
+    fn erase_if(&mut self, erase: &mut dyn FnMut(&Event) -> bool) -> Vec<Event>;
+    fn shrink_to_fit(&mut self);
     fn finish_trace(&mut self) -> Result;
 }
 
@@ -109,6 +113,24 @@ impl<Q: KeyedQueue> Operations for Typed<Q> {
         }
         self.keyed.clear();
         events
+    }
+
+    fn in_order(&self) -> Vec<Event> {
+        self.keyed.iter_in_order().map(|event| self.time_type.decode(event.cloned())).collect()
+    }
+
+    fn erase_if(&mut self, erase: &mut dyn FnMut(&Event) -> bool) -> Vec<Event> {
+        let mut erased = Vec::new();
+        self.keyed.retain(|event| {
+            let event = Some(self.time_type.decode(event.cloned())).filter(|event| erase(event));
+            erased.extend(event);
+            event.is_none()
+        });
+        erased
+    }
+
+    fn shrink_to_fit(&mut self) {
+        self.keyed.shrink_to_fit();
     }
 
     fn finish_trace(&mut self) -> Result {

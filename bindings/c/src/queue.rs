@@ -11,7 +11,7 @@ use crate::operations::{Operations, Typed};
 use crate::options::Settings;
 use crate::pointers::{array, hand_over, non_null, room};
 use crate::status::{Result, guard};
-use crate::{Event, Options, Release, Status, Time};
+use crate::{Event, Options, Predicate, Release, Status, Time};
 
 /// Events in order: by time, then by priority, then in the order of adding.
 #[derive(Debug)]
@@ -163,6 +163,58 @@ pub unsafe extern "C" fn soonest_queue_clear(
         let events = call!(&mut non_null!(queue)?.0, clear(release.is_some()));
         // SAFETY: the caller gave the function and its context together.
         unsafe { release_all(&events, release, context) };
+        Ok(())
+    })
+}
+
+/// Calls `visit` with each event in order, and with `context`, until it returns false. It works on a
+/// copy of the events, so the function may use the queue. O(n log n).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn soonest_queue_for_each(
+    queue: *const Queue,
+    visit: Predicate,
+    context: *mut c_void,
+) -> Status {
+    guard(|| {
+        // SAFETY: by the header's contract, the queue is null or alive. This borrow ends before
+        // `visit` can make another.
+        let queue = unsafe { queue.as_ref() };
+        let (events, visit) = (call!(&non_null!(queue)?.0, in_order()), non_null!(visit)?);
+        // SAFETY: the caller gave the function and its context together.
+        events.iter().all(|event| unsafe { visit(event, context) });
+        Ok(())
+    })
+}
+
+/// Removes each event for which `erase` returns true. That is called once for each, in any order, and
+/// must not use the queue. Then `release` is called as by `soonest_queue_clear`. Both get `context`.
+/// O(n).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn soonest_queue_erase_if(
+    queue: *mut Queue,
+    erase: Predicate,
+    release: Release,
+    context: *mut c_void,
+) -> Status {
+    guard(|| {
+        // SAFETY: by the header's contract, the queue is null or alive, and `erase` does not use it.
+        // This borrow ends before `release` can make another.
+        let (queue, erase) = (unsafe { queue.as_mut() }, non_null!(erase)?);
+        // SAFETY: the caller gave both functions and their context together.
+        unsafe {
+            let events =
+                call!(&mut non_null!(queue)?.0, erase_if(&mut |event| erase(event, context)));
+            release_all(&events, release, context);
+        }
+        Ok(())
+    })
+}
+
+/// Gives back the memory that the present events do not need.
+#[unsafe(no_mangle)]
+pub extern "C" fn soonest_queue_shrink_to_fit(queue: Option<&mut Queue>) -> Status {
+    guard(|| {
+        call!(&mut non_null!(queue)?.0, shrink_to_fit());
         Ok(())
     })
 }

@@ -31,6 +31,8 @@ pub enum Status {
     TraceFailed = 8,
     /// The library met one of its limits, or has a fault.
     Panic = 9,
+    /// A time or a priority does not fit its type. Only the C++ header reports this.
+    OutOfRange = 10,
 }
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Status>;

@@ -72,6 +72,10 @@ TEST_CASE_FIXTURE(one_event, "a null pointer is refused wherever one is needed")
     check_each_null(soonest_queue_remove_due, queue, event.time, &event);
     check_each_null(soonest_queue_remove_many, queue, &event, one, &count);
     check_each_null(soonest_queue_clear, queue, nullptr, nullptr);
+    const soonest_predicate never = [](const soonest_event*, void*) { return false; };
+    check_each_null(soonest_queue_for_each, queue, never, nullptr);
+    check_each_null(soonest_queue_erase_if, queue, never, nullptr, nullptr);
+    check_each_null(soonest_queue_shrink_to_fit, queue);
     check_each_null(soonest_queue_finish_trace, queue);
 
     check_each_null(soonest_agenda_size, agenda, &count);
@@ -86,6 +90,9 @@ TEST_CASE_FIXTURE(one_event, "a null pointer is refused wherever one is needed")
     check_each_null(soonest_agenda_remove_due, agenda, event.time, &event);
     check_each_null(soonest_agenda_remove_many, agenda, &event, one, &count);
     check_each_null(soonest_agenda_clear, agenda, nullptr, nullptr);
+    check_each_null(soonest_agenda_for_each, agenda, never, nullptr);
+    check_each_null(soonest_agenda_erase_if, agenda, never, nullptr, nullptr);
+    check_each_null(soonest_agenda_shrink_to_fit, agenda);
     check_each_null(soonest_agenda_finish_trace, agenda);
     CHECK(last_error() == "`agenda` is a null pointer");
 

@@ -31,6 +31,7 @@ public:
             const bool growing = step < 9'000;
             below(10) < (growing ? 7u : 1u) ? add() : remove();
             if constexpr (is_agenda) use_a_handle();
+            if (step % 1'000 == 999) scan();
             REQUIRE(subject_.size() == model_.size());
         }
         while (!model_.empty()) expect_first(subject_.remove_first());
@@ -116,6 +117,25 @@ private:
         }
     }
 
+    void scan() {
+        const time limit = random_time();
+        const auto is_chosen = [&](time due, soonest::priority_type priority) {
+            return due < limit && priority == 1;
+        };
+        const std::size_t before = model_.size();
+        for (auto next = model_.begin(); next != model_.end();) {
+            const auto& [due, priority, adds] = next->first;
+            next = is_chosen(due, priority) ? model_.erase(next) : std::next(next);
+        }
+        const auto erase = [&](const auto& each) { return is_chosen(each.time, each.priority); };
+        REQUIRE(subject_.erase_if(erase) == before - model_.size());
+        subject_.shrink_to_fit();
+
+        auto next = model_.begin();
+        subject_.for_each([&](const auto& each) { expect(each, next++->first); });
+        REQUIRE(next == model_.end());
+    }
+
     /// Takes any handle that was ever given out, so many are stale.
     void use_a_handle() {
         if (handles_.empty()) return;
@@ -134,10 +154,12 @@ private:
             return;
         }
         const time moved = random_time();
-        const auto priority = below(2) == 0 ? std::optional(random_priority()) : std::nullopt;
-        REQUIRE(subject_.reschedule(name, moved, priority) == pending);
+        const bool keeps_priority = below(2) == 0;
+        const auto priority = keeps_priority ? std::get<1>(place) : random_priority();
+        const auto given = keeps_priority ? std::nullopt : std::optional(priority);
+        REQUIRE(subject_.reschedule(name, moved, given) == pending);
         if (model_.erase(place) == 1) {
-            place = {moved, priority.value_or(std::get<1>(place)), adds_++};
+            place = {moved, priority, adds_++};
             model_[place] = id;
         }
     }

@@ -8,6 +8,7 @@
 #include <memory>
 #include <set>
 #include <soonest.hpp>
+#include <string>
 
 namespace {
 
@@ -43,7 +44,10 @@ void use_every_way() {
     Container events;
     for (std::uint64_t time = 0; time < 20; ++time) events.emplace(time, 0, 2);
     events.add(3, original);
-    events.add_many({{4, 0, original}, {5, 0, original}});
+    events.add_many({{4, 0, original}});
+    const std::vector<typename Container::event_type> batch{{5, 0, original}, {30, 0, original}};
+    events.add_many(batch);
+    events.erase_if([](const auto& event) { return event.time == 30; });
     // These stand outside of CHECK, which would catch what they throw.
     const int first = events.remove_first()->payload.id;
     const int due = events.remove_due(1)->payload.id;
@@ -56,7 +60,7 @@ void use_every_way() {
     other.add(1, original);
     other = std::move(events);
     CHECK(other.size() == 18);
-    CHECK(tracked::alive.size() == 19);
+    CHECK(tracked::alive.size() == 21);
 }
 
 }  // namespace
@@ -116,16 +120,31 @@ TEST_CASE("a payload whose time is NaN stays with the caller") {
     CHECK(queue.empty());
 }
 
-TEST_CASE("a queue that was moved from is empty, and refuses a payload without leaking it") {
-    soonest::queue<tracked> queue;
-    queue.emplace(1, 0, 7);
-    auto moved = std::move(queue);
-    CHECK(queue.empty());
-    CHECK_THROWS_AS(queue.emplace(1, 0, 8), soonest::error);
-    CHECK(tracked::alive.size() == 1);
+TEST_CASE_TEMPLATE("one that was moved from is empty, and can be used again", Container,
+                   soonest::queue<tracked>, soonest::agenda<tracked>) {
+    Container events;
+    events.emplace(1, 0, 7);
+    auto moved = std::move(events);
+    CHECK((events.empty() && !events.peek() && !events.remove_first() && !events.remove_due(9)));
+    CHECK(events.remove_many(3).empty());
+    CHECK(events.erase_if([](const auto&) { return true; }) == 0);
+    events.for_each([](const auto&) { FAIL("it has an event"); });
+    events.clear();
+    events.shrink_to_fit();
+    events.finish_trace();
 
-    queue = std::move(moved);
-    CHECK(queue.remove_first()->payload.id == 7);
+    events.emplace(1, 0, 8);
+    CHECK(events.remove_first()->payload.id == 8);
+    events = std::move(moved);
+    CHECK(events.remove_first()->payload.id == 7);
+}
+
+TEST_CASE("a handle finds nothing in an agenda that was moved from") {
+    soonest::agenda<int> agenda;
+    const auto name = agenda.add(1, 7);
+    const auto moved = std::move(agenda);
+    CHECK((!agenda.contains(name) && !agenda.cancel(name) && !agenda.reschedule(name, 2)));
+    CHECK(moved.contains(name));
 }
 
 TEST_CASE("a payload's destructor may use the agenda that is being destroyed") {
@@ -149,8 +168,10 @@ TEST_CASE_TEMPLATE("plain payloads keep every byte, on both sides of the inline 
         bytes[index] = static_cast<char>(~index);
     soonest::queue<Bytes> queue;
     queue.add(1, bytes);
-    CHECK(queue.peek()->payload == bytes);
+    const auto view = queue.peek();
     CHECK(queue.remove_first()->payload == bytes);
+    queue.add(2, {});
+    CHECK(view->payload == bytes);
 }
 
 TEST_CASE_TEMPLATE("clearing plain payloads leaves none", Container, soonest::queue<int>,
@@ -173,8 +194,59 @@ TEST_CASE("the pool uses a slot again") {
 }
 
 TEST_CASE("a payload in the pool keeps its alignment") {
-    struct alignas(128) wide {};
+    struct alignas(128) wide {
+        std::string text;
+    };
     soonest::queue<wide> queue;
     queue.add(1, {});
     CHECK(reinterpret_cast<std::uintptr_t>(&queue.peek()->payload) % 128 == 0);
+}
+
+TEST_CASE("shrinking frees the pool's empty blocks, and moves no payload") {
+    soonest::agenda<tracked> agenda;
+    for (int id = 0; id < 1000; ++id) agenda.emplace(id, 0, id);
+    const auto last = agenda.emplace(1000, 0, 1000);
+    const tracked* address = &agenda.at(last).payload;
+    agenda.remove_many(1000);
+    agenda.shrink_to_fit();
+    CHECK(&agenda.at(last).payload == address);
+
+    // The first five blocks had 496 slots, so the one that is left has 512.
+    for (int id = 0; id < 511; ++id) {
+        CHECK(std::abs(
+                  reinterpret_cast<std::intptr_t>(&agenda.at(agenda.emplace(id, 0, id)).payload) -
+                  reinterpret_cast<std::intptr_t>(address)) < 512 * 8);
+    }
+}
+
+namespace {
+
+struct node;
+
+struct network {
+    soonest::queue<node> queue;
+    soonest::agenda<node> agenda;
+};
+
+struct node {
+    int id;
+    std::string name;
+};
+
+}  // namespace
+
+TEST_CASE("a payload may be incomplete where its queue is declared, and an aggregate") {
+    network net;
+    net.queue.emplace(1, 0, 7, "router");
+    net.agenda.emplace(1, 0, 8, "switch");
+    CHECK(net.queue.peek()->payload.name == "router");
+    CHECK(net.agenda.remove_first()->payload.id == 8);
+
+    struct point {
+        int x, y;
+    };
+    soonest::queue<point> points;
+    points.emplace(1, 0, 3, 4);
+    const auto [time, priority, payload] = *points.peek();
+    CHECK((time == 1 && priority == 0 && payload.y == 4));
 }

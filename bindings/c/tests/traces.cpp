@@ -7,6 +7,11 @@
 #include <soonest.hpp>
 #include <string>
 
+#ifndef _WIN32
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
+
 namespace {
 
 const soonest::options recorded{"", "recorded.csv"};
@@ -40,8 +45,7 @@ TEST_CASE("an agenda's trace has its cancels, and is finished when the agenda is
 
 TEST_CASE("a trace that cannot be created is refused, by name") {
     CHECK_THROWS_WITH_AS(soonest::queue<int>(soonest::options{"", "nowhere/run.csv"}),
-                         "cannot create nowhere/run.csv: No such file or directory (os error 2)",
-                         soonest::error);
+                         doctest::Contains("cannot create nowhere/run.csv: "), soonest::error);
 }
 
 TEST_CASE("a trace's name must be UTF-8") {
@@ -49,6 +53,7 @@ TEST_CASE("a trace's name must be UTF-8") {
                          "the name of the trace is not UTF-8", soonest::error);
 }
 
+#ifdef __linux__
 TEST_CASE("a full disk is reported at the finish, and the queue works on") {
     soonest::queue<int> queue(soonest::options{"", "/dev/full"});
     queue.add(1, 7);
@@ -57,3 +62,26 @@ TEST_CASE("a full disk is reported at the finish, and the queue works on") {
                          soonest::error);
     CHECK(queue.remove_first()->payload == 7);
 }
+#endif
+
+#ifndef _WIN32
+TEST_CASE("a forked process adds nothing to its parent's trace, and is told so") {
+    soonest::queue<int> queue(recorded);
+    queue.add(1, 7);
+    if (fork() == 0) {
+        for (int time = 0; time < 20'000; ++time) queue.add(time, 8);
+        try {
+            queue.finish_trace();
+        } catch (const soonest::error& error) {
+            _exit(std::string(error.what()).find("forked") == std::string::npos);
+        }
+        _exit(1);
+    }
+    int status = -1;
+    wait(&status);
+    CHECK(status == 0);
+    queue.remove_first();
+    queue.finish_trace();
+    CHECK(the_trace() == "op,time,priority,id\nadd,1,,0\nremove,1,,0\n");
+}
+#endif

@@ -1,24 +1,38 @@
 // ns-3 reads NS_GLOBAL_VALUE as its core is loaded. The plug-in's type does not exist yet, so ns-3
-// silently keeps its default scheduler. This reads the variable again, as the plug-in is loaded.
+// silently keeps its default scheduler. This has it read the variable again, as the plug-in is
+// loaded. GlobalValue::Bind would not do, since Config::Reset undoes that.
 
 #include "soonest-scheduler.h"
 
 #include <ns3/global-value.h>
 
-#include <cstdlib>
-
 namespace ns3
 {
 
-[[gnu::constructor]] static void
-BindSchedulerFromEnvironment()
+static void ReadEnvironment(GlobalValue& value);
+
+/** The method is private, but C++ lets an explicit instantiation name any member. */
+template <void (GlobalValue::*method)()>
+struct EnvironmentReader
 {
-    const char* variable = std::getenv("NS_GLOBAL_VALUE");
-    const std::string settings = ';' + std::string(variable ? variable : "") + ';';
-    const TypeId type = SoonestScheduler::GetTypeId();
-    if (settings.find(";SchedulerType=" + type.GetName() + ';') != std::string::npos)
+    friend void ReadEnvironment(GlobalValue& value)
     {
-        GlobalValue::Bind("SchedulerType", TypeIdValue(type));
+        (value.*method)();
+    }
+};
+
+template struct EnvironmentReader<&GlobalValue::InitializeFromEnv>;
+
+[[gnu::constructor]] static void
+ChooseSchedulerFromEnvironment()
+{
+    SoonestScheduler::GetTypeId();
+    for (auto value = GlobalValue::Begin(); value != GlobalValue::End(); ++value)
+    {
+        if ((*value)->GetName() == "SchedulerType")
+        {
+            ReadEnvironment(**value);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 // Whole simulations, under MapScheduler and under ours.
 
+#include "apart.h"
 #include "models.h"
 #include "observer.h"
 
@@ -169,5 +170,18 @@ TEST_CASE("a simulator that is used again after Destroy adds to the trace")
         const uint64_t first = Workers(Simulator::Cancel).Run();
         Simulator::Destroy();
         return first + Workers(Simulator::Remove).Run();
+    });
+}
+
+TEST_CASE("a fork in mid-run leaves its parent's trace whole")
+{
+    CheckSameAsMap([] {
+        Simulator::Schedule(MicroSeconds(300), [] {
+            Apart<bool>([] {
+                Simulator::Run();
+                return true;
+            });
+        });
+        return Workers(Simulator::Remove).Run();
     });
 }

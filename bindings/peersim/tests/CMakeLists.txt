@@ -1,6 +1,7 @@
 find_jar(JUNIT_JAR junit4)
-if(NOT JUNIT_JAR)
-  message(FATAL_ERROR "The tests need JUnit 4. Install junit4, or set JUNIT_JAR.")
+find_jar(HAMCREST_JAR hamcrest)
+if(NOT JUNIT_JAR OR NOT HAMCREST_JAR)
+  message(FATAL_ERROR "The tests need JUnit 4. Install junit4, or set JUNIT_JAR and HAMCREST_JAR.")
 endif()
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *.java)
@@ -9,9 +10,11 @@ add_jar(tests ${tests} INCLUDE_JARS classes peersim-doubles ${JUNIT_JAR})
 # Runs the tests against the finished jar, with this in PeerSim's place.
 # The heap is of a fixed size and all resident, so that only native memory can make the process grow.
 function(add_junit_test name peersim)
+  cmake_path(CONVERT "${CMAKE_CURRENT_BINARY_DIR}/tests.jar;${jar};${peersim};${JUNIT_JAR};${HAMCREST_JAR}"
+    TO_NATIVE_PATH_LIST class_path)
   add_test(NAME ${name}
-    COMMAND ${Java_JAVA_EXECUTABLE} -Xcheck:jni -Xms512m -Xmx512m -XX:+AlwaysPreTouch
-            -cp ${CMAKE_CURRENT_BINARY_DIR}/tests.jar:${jar}:${peersim}:${JUNIT_JAR}
+    COMMAND ${Java_JAVA_EXECUTABLE} -Xcheck:jni --enable-native-access=ALL-UNNAMED -Xms512m -Xmx512m -XX:+AlwaysPreTouch
+            -cp "${class_path}"
             org.junit.runner.JUnitCore ${ARGN}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()

@@ -40,7 +40,8 @@ def under_the_command(folder, program, *arguments):
 
 
 def copy_of_simpy(folder):
-    return Path(shutil.copytree(Path(simpy.__file__).parent, folder / "simpy"))
+    source = Path(simpy.__file__).parent
+    return Path(shutil.copytree(source, folder / "simpy", copy_function=shutil.copyfile))
 
 
 @pytest.mark.parametrize(

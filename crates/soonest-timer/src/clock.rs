@@ -117,7 +117,9 @@ pub struct ManualClock(Arc<Mutex<State>>);
 #[derive(Debug)]
 struct State {
     now: Instant,
-    date: SystemTime,
+    /// The date as it was last set. Windows rounds each sum to 100 ns, so it is added to only once.
+    date_set: SystemTime,
+    since_date_set: Duration,
     watchers: Vec<Watcher>,
 }
 
@@ -131,7 +133,12 @@ impl ManualClock {
     /// assert_eq!(clock.now(), clock.now());
     /// ```
     pub fn new() -> Self {
-        let state = State { now: Instant::now(), date: SystemTime::now(), watchers: Vec::new() };
+        let state = State {
+            now: Instant::now(),
+            date_set: SystemTime::now(),
+            since_date_set: Duration::ZERO,
+            watchers: Vec::new(),
+        };
         Self(Arc::new(Mutex::new(state)))
     }
 
@@ -159,7 +166,8 @@ impl ManualClock {
     /// assert_eq!(clock.date(), std::time::UNIX_EPOCH);
     /// ```
     pub fn date(&self) -> SystemTime {
-        self.state().date
+        let state = self.state();
+        state.date_set + state.since_date_set
     }
 
     /// Moves both clocks on in one jump, and returns once the actions that are then due have run.
@@ -178,7 +186,11 @@ impl ManualClock {
     ///
     /// If the instant or the date overflows.
     pub fn advance(&self, span: Duration) {
-        self.set(|state| (state.now, state.date) = (state.now + span, state.date + span));
+        self.set(|state| {
+            let since = state.since_date_set + span;
+            assert!(state.date_set.checked_add(since).is_some(), "the date overflows");
+            (state.now, state.since_date_set) = (state.now + span, since);
+        });
     }
 
     /// Sets the wall clock alone, forward or back, and returns as [`advance`](Self::advance) does.
@@ -192,7 +204,7 @@ impl ManualClock {
     /// assert_eq!((clock.now(), clock.date()), (now, yesterday));
     /// ```
     pub fn set_date(&self, date: SystemTime) {
-        self.set(|state| state.date = date);
+        self.set(|state| (state.date_set, state.since_date_set) = (date, Duration::ZERO));
     }
 
     fn set(&self, change: impl FnOnce(&mut State)) {

@@ -158,3 +158,16 @@ fn a_dropped_recorder_prints_its_error() {
     let output = child.arg("a_dropped_recorder_prints").env(CHILD, "").output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("the trace is incomplete"));
 }
+
+#[test]
+fn a_recording_that_is_never_finished_is_refused() {
+    for (events, cause) in [(10, "empty"), (10_000, "cut short"), (30_000, "cut short")] {
+        let mut file = Vec::new();
+        let mut queue = Recorder::new(HeapQueue::<u32>::new(), &mut file);
+        (0..events).for_each(|time| queue.add(time, 0));
+        // This is what `exit` does to it.
+        std::mem::forget(queue);
+        let error = Trace::read("recorded", file.as_slice()).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}

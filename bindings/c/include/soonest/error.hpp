@@ -22,18 +22,25 @@ private:
 
 namespace detail {
 
-[[noreturn, gnu::cold]] inline void fail(soonest_status status) {
-    throw error(status, soonest_last_error());
+[[noreturn]] inline void refuse(soonest_status status, const char* cause) {
+    throw error(status, cause);
+}
+
+[[noreturn]] inline void fail(soonest_status status) {
+    refuse(status, soonest_last_error());
 }
 
 inline void check(soonest_status status) {
     if (status != SOONEST_STATUS_OK) fail(status);
 }
 
-/// Whether a call found an event. That there is none is an answer, and all else is an error.
+/// Whether a call found an event. That there is none is an answer, and all else is an error. A
+/// null pointer is a queue that was moved from, which has none.
 inline bool found(soonest_status status) {
     if (status == SOONEST_STATUS_OK) return true;
-    if (status == SOONEST_STATUS_NO_EVENT || status == SOONEST_STATUS_STALE_HANDLE) return false;
+    if (status == SOONEST_STATUS_NO_EVENT || status == SOONEST_STATUS_STALE_HANDLE ||
+        status == SOONEST_STATUS_NULL_POINTER)
+        return false;
     fail(status);
 }
 

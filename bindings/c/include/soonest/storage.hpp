@@ -1,12 +1,12 @@
 // Where a payload is while its event is pending.
 //
 // The library moves events as plain bytes, and each has twelve to spare. A payload goes there if it
-// can, and otherwise into a pool, where it stays put. Each kind of storage has:
+// can, and otherwise into the pool, where it stays put. Each kind of storage has:
 //
-//   store(event, args...)   Constructs a payload for the event.
-//   look(event)             Gives a `view` of it, and leaves it stored.
-//   take(event)             Moves it out. It is no longer stored, even if that throws.
-//   destroy(event)          Destroys it. Its destructor may use the queue.
+//   store(pool, event, args...)   Constructs a payload for the event.
+//   look(event)                   Gives a `view` of it, and leaves it stored.
+//   take(pool, event)             Moves it out. It is no longer stored, even if that throws.
+//   destroy(pool, event)          Destroys it. Its destructor may use the queue.
 
 #ifndef SOONEST_STORAGE_HPP
 #define SOONEST_STORAGE_HPP
@@ -18,145 +18,122 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <soonest/pool.hpp>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace soonest::detail {
+
+/// Whether a copy of a payload is only a copy of its bytes.
+template <class T>
+inline constexpr bool is_plain =
+    std::is_trivially_copyable_v<T>&& std::is_trivially_copy_constructible_v<T>;
+
+/// Makes a payload by its constructor or, if it is an aggregate, from its members.
+template <class T, class... Args>
+T make(Args&&... args) {
+    if constexpr (sizeof...(Args) == 1 && std::is_constructible_v<T, Args...>) {
+        return static_cast<T>((std::forward<Args>(args), ...));
+    } else if constexpr (std::is_constructible_v<T, Args...>) {
+        return T(std::forward<Args>(args)...);
+    } else {
+        return T{std::forward<Args>(args)...};
+    }
+}
 
 template <class T>
 T* address_in(const soonest_event& event) noexcept {
     return reinterpret_cast<T*>(static_cast<std::uintptr_t>(event.payload));
 }
 
-/// For a small payload that is only bytes. The first eight are the event's payload, and the rest
-/// its tag.
+/// For a small, plain payload. The first eight bytes are the event's payload, and the rest its tag.
 template <class T>
-class inline_storage {
-public:
+struct inline_storage {
     using view = T;
     static constexpr bool holds_addresses = std::is_pointer_v<T>;
     static constexpr bool needs_destroying = false;
+    static constexpr std::size_t head = (std::min)(sizeof(T), sizeof(soonest_event::payload));
 
     template <class... Args>
-    void store(soonest_event& event, Args&&... args) {
-        const T payload(std::forward<Args>(args)...);
+    static void store(pool&, soonest_event& event, Args&&... args) {
+        const T payload = make<T>(std::forward<Args>(args)...);
         const auto* bytes = reinterpret_cast<const unsigned char*>(std::addressof(payload));
         std::memcpy(&event.payload, bytes, head);
         std::memcpy(&event.tag, bytes + head, sizeof(T) - head);
     }
 
-    T look(const soonest_event& event) const noexcept {
+    static T look(const soonest_event& event) noexcept {
         alignas(T) unsigned char bytes[sizeof(T)];
         std::memcpy(bytes, &event.payload, head);
         std::memcpy(bytes + head, &event.tag, sizeof(T) - head);
         return *std::launder(reinterpret_cast<const T*>(bytes));
     }
 
-    T take(const soonest_event& event) noexcept { return look(event); }
-    void destroy(const soonest_event&) noexcept {}
-
-private:
-    static constexpr std::size_t head = std::min(sizeof(T), sizeof(soonest_event::payload));
+    static T take(pool&, const soonest_event& event) noexcept { return look(event); }
+    static void destroy(pool&, const soonest_event&) noexcept {}
 };
 
 /// For a `unique_ptr`, whose pointer the event holds meanwhile.
 template <class T>
-class owning_storage {
-public:
+struct owning_storage {
     using view = typename T::element_type*;
     static constexpr bool holds_addresses = true;
     static constexpr bool needs_destroying = true;
 
     template <class... Args>
-    void store(soonest_event& event, Args&&... args) {
+    static void store(pool&, soonest_event& event, Args&&... args) {
         event.payload = reinterpret_cast<std::uintptr_t>(T(std::forward<Args>(args)...).release());
     }
 
-    view look(const soonest_event& event) const noexcept {
+    static view look(const soonest_event& event) noexcept {
         return address_in<typename T::element_type>(event);
     }
 
-    T take(const soonest_event& event) noexcept { return T(look(event)); }
-    void destroy(const soonest_event& event) noexcept { take(event); }
+    static T take(pool&, const soonest_event& event) noexcept { return T(look(event)); }
+    static void destroy(pool& slots, const soonest_event& event) noexcept { take(slots, event); }
 };
 
-/// For all other payloads. It allocates blocks of doubling size, and reuses their slots.
+/// For all other payloads.
 template <class T>
-class pool_storage {
-public:
-    using view = const T&;
+struct pool_storage {
+    /// A plain payload is shown as a copy whatever its size, so that adding a member to it changes
+    /// nothing about how long a view of it lasts.
+    using view = std::conditional_t<is_plain<T>, T, const T&>;
     static constexpr bool holds_addresses = true;
     static constexpr bool needs_destroying = true;
 
-    pool_storage() = default;
-    pool_storage(pool_storage&& other) noexcept
-        : blocks_(std::move(other.blocks_)), vacant_(std::exchange(other.vacant_, nullptr)) {}
-    pool_storage& operator=(pool_storage&& other) noexcept {
-        blocks_.swap(other.blocks_);
-        std::swap(vacant_, other.vacant_);
-        return *this;
-    }
-
     template <class... Args>
-    void store(soonest_event& event, Args&&... args) {
-        if (vacant_ == nullptr) grow();
-        slot* place = std::exchange(vacant_, vacant_->next_vacant);
+    static void store(pool& slots, soonest_event& event, Args&&... args) {
+        void* slot = slots.occupy<T>();
         try {
-            ::new (static_cast<void*>(std::addressof(place->payload)))
-                T(std::forward<Args>(args)...);
+            ::new (slot) T(make<T>(std::forward<Args>(args)...));
         } catch (...) {
-            vacate(place);
+            slots.vacate<T>(slot);
             throw;
         }
-        event.payload = reinterpret_cast<std::uintptr_t>(place);
+        event.payload = reinterpret_cast<std::uintptr_t>(slot);
     }
 
-    view look(const soonest_event& event) const noexcept {
-        return address_in<slot>(event)->payload;
-    }
+    static view look(const soonest_event& event) noexcept { return *address_in<T>(event); }
 
-    T take(const soonest_event& event) {
-        const auto destroy_it = [this](const soonest_event* taken) { destroy(*taken); };
+    static T take(pool& slots, const soonest_event& event) {
+        const auto destroy_it = [&](const soonest_event* taken) { destroy(slots, *taken); };
         const std::unique_ptr<const soonest_event, decltype(destroy_it)> guard(&event, destroy_it);
-        return std::move(address_in<slot>(event)->payload);
+        return std::move(*address_in<T>(event));
     }
 
-    void destroy(const soonest_event& event) noexcept {
-        slot* place = address_in<slot>(event);
-        place->payload.~T();
-        vacate(place);
+    static void destroy(pool& slots, const soonest_event& event) noexcept {
+        address_in<T>(event)->~T();
+        slots.vacate<T>(address_in<void>(event));
     }
-
-private:
-    union slot {
-        slot() {}
-        ~slot() {}
-
-        T payload;
-        slot* next_vacant;
-    };
-
-    void vacate(slot* place) noexcept { place->next_vacant = std::exchange(vacant_, place); }
-
-    void grow() {
-        // Blocks stop doubling at 16,384 slots, so that little of the last one is spare.
-        const std::size_t size = std::size_t{16} << std::min<std::size_t>(blocks_.size(), 10);
-        blocks_.push_back(std::make_unique<slot[]>(size));
-        for (std::size_t index = size; index-- > 0;) vacate(&blocks_.back()[index]);
-    }
-
-    std::vector<std::unique_ptr<slot[]>> blocks_;
-    slot* vacant_ = nullptr;
 };
 
 template <class T>
 struct choose_storage {
-    static constexpr bool is_small_and_plain =
-        std::is_trivially_copyable_v<T> && std::is_trivially_copy_constructible_v<T> &&
+    static constexpr bool is_small =
         sizeof(T) <= sizeof(soonest_event::payload) + sizeof(soonest_event::tag);
 
-    using type = std::conditional_t<is_small_and_plain, inline_storage<T>, pool_storage<T>>;
+    using type = std::conditional_t<is_small && is_plain<T>, inline_storage<T>, pool_storage<T>>;
 };
 
 template <class T>

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use soonest_timer::{Clock, ManualClock, TimerQueue};
 
-use crate::{Bench, HOUR, NANOSECOND, SECOND, YEAR};
+use crate::{Bench, DATE_STEP, HOUR, SECOND, YEAR};
 
 #[test]
 fn dates_follow_the_wall_clock_and_intervals_do_not() {
@@ -66,8 +66,18 @@ fn far_dates_let_the_thread_sleep_and_a_near_one_wakes_it() {
         timers.reschedule(far, clock.date() + hours * HOUR);
         std::thread::yield_now();
     }
-    timers.add_at_wall(clock.date() + NANOSECOND, |_| {});
-    let wakings = sleeps.iter().take_while(|&span| span != NANOSECOND).count();
+    timers.add_at_wall(clock.date() + DATE_STEP, |_| {});
+    let wakings = sleeps.iter().take_while(|&span| span != DATE_STEP).count();
     // A condition variable may wake a thread for no reason.
     assert!(wakings < 3, "the thread woke {wakings} times");
+}
+
+#[test]
+fn small_advances_add_up_to_the_exact_date() {
+    let clock = ManualClock::new();
+    let start = clock.date();
+    for nanos in [333_333_333, 333_333_333, 333_333_334] {
+        clock.advance(Duration::from_nanos(nanos));
+    }
+    assert_eq!(clock.date(), start + SECOND);
 }

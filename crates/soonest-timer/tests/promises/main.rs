@@ -16,6 +16,8 @@ use std::time::Duration;
 use soonest_timer::{AlarmId, ManualClock, TimerQueue};
 
 const NANOSECOND: Duration = Duration::from_nanos(1);
+/// The least difference between two dates on Windows.
+const DATE_STEP: Duration = Duration::from_nanos(100);
 const SECOND: Duration = Duration::from_secs(1);
 const MINUTE: Duration = Duration::from_secs(60);
 const HOUR: Duration = Duration::from_secs(3600);

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use soonest_timer::TryCancel;
 
-use crate::{Bench, HOUR, NANOSECOND, NOTHING, SECOND, YEAR};
+use crate::{Bench, DATE_STEP, HOUR, NANOSECOND, NOTHING, SECOND, YEAR};
 
 #[test]
 fn alarms_fire_in_ascending_order_and_in_turn_on_ties() {
@@ -14,7 +14,7 @@ fn alarms_fire_in_ascending_order_and_in_turn_on_ties() {
     timers.add_at(clock.now() + 2 * SECOND, bench.say("d"));
     timers.add_after(3 * SECOND, bench.say("f"));
     timers.add_after(SECOND, bench.say("a"));
-    timers.add_at_wall(clock.date() + SECOND + NANOSECOND, bench.say("b"));
+    timers.add_at_wall(clock.date() + SECOND + DATE_STEP, bench.say("b"));
     timers.add_after(2 * SECOND, bench.say("e"));
     assert_eq!(timers.len(), 6);
     assert_eq!(bench.during(HOUR), ["a", "b", "c", "d", "e", "f"]);
@@ -36,8 +36,8 @@ fn of_alarms_in_the_past_the_most_overdue_fires_first() {
     let bench @ Bench { timers, clock, .. } = &Bench::new();
     let (_, release) = bench.block(|_| {});
     timers.add_at(clock.now() - NANOSECOND, bench.say("d"));
-    timers.add_at(clock.now() - 3 * NANOSECOND, bench.say("b"));
-    timers.add_at_wall(clock.date() - 2 * NANOSECOND, bench.say("c"));
+    timers.add_at(clock.now() - 3 * DATE_STEP, bench.say("b"));
+    timers.add_at_wall(clock.date() - 2 * DATE_STEP, bench.say("c"));
     timers.add_at_wall(SystemTime::UNIX_EPOCH, bench.say("a"));
     drop(release);
     assert_eq!(bench.during(Duration::ZERO), ["a", "b", "c", "d"]);

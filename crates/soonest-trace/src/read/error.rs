@@ -89,6 +89,8 @@ pub enum Fault {
 
     #[error("unknown operation {0}: expected add, remove or cancel")]
     UnknownOp(String),
+    #[error("the trace is cut short: its program ended before it had finished the recording")]
+    CutShort,
     #[error("the row has no {0}")]
     EmptyCell(&'static str),
     #[error("time {0} is not a number")]

@@ -115,7 +115,10 @@ impl Builder {
         let action = [Action::Add, Action::Remove, Action::Cancel]
             .into_iter()
             .find(|action| op.eq_ignore_ascii_case(action.name().as_bytes()))
-            .ok_or_else(|| Fault::UnknownOp(quote(op)))?;
+            .ok_or_else(|| match (op, time, id) {
+                (b"a" | b"r" | b"c", b"", b"") => Fault::CutShort,
+                _ => Fault::UnknownOp(quote(op)),
+            })?;
         if id.is_empty() {
             return Err(Fault::EmptyCell("id"));
         }

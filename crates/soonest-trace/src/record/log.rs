@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::mem;
 use std::path::Path;
 
 use flate2::Compression;
@@ -22,6 +23,8 @@ pub(super) struct Log<W: Write> {
     next_id: u64,
     /// The queue's lowest priority, which is written as no priority.
     lowest_priority: Priority,
+    /// The process that began the trace. A fork of it shares the file, and must leave that alone.
+    owner: u32,
 }
 
 pub(super) enum Sink<W: Write> {
@@ -54,7 +57,14 @@ impl<W: Write> Sink<W> {
 impl<W: Write> Log<W> {
     pub(super) fn new(sink: Sink<W>, lowest_priority: Priority) -> Self {
         let rows = b"op,time,priority,id\n".to_vec();
-        Self { sink: Some(sink), rows, error: None, next_id: 0, lowest_priority }
+        Self {
+            sink: Some(sink),
+            rows,
+            error: None,
+            next_id: 0,
+            lowest_priority,
+            owner: process_id(),
+        }
     }
 
     /// Writes an add under a new id, and returns that.
@@ -82,28 +92,37 @@ impl<W: Write> Log<W> {
     }
 
     fn row(&mut self, row: std::fmt::Arguments<'_>) {
+        let start = self.rows.len();
         self.rows.write_fmt(row).expect("a Vec takes any number of bytes");
         if self.rows.len() >= BATCH {
-            self.write_rows(|_| Ok(()));
+            // A batch ends one letter into a row. So if the program ends without finishing the
+            // trace, what it leaves is refused as cut short, and does not pass for the whole.
+            self.write_rows(start + 1, |_| Ok(()));
         }
     }
 
-    fn write_rows(&mut self, then: impl FnOnce(&mut Sink<W>) -> io::Result<()>) {
-        if let (Some(sink), None) = (&mut self.sink, &self.error) {
-            self.error = sink.writer().write_all(&self.rows).and_then(|()| then(sink)).err();
+    fn write_rows(&mut self, bytes: usize, then: impl FnOnce(&mut Sink<W>) -> io::Result<()>) {
+        if self.sink.is_some() && self.owner != process_id() {
+            // Even dropping a sink could write to it.
+            mem::forget(self.sink.take());
+            self.error = Some(io::Error::other("a forked process cannot add to its parent's"));
         }
-        self.rows.clear();
+        if let (Some(sink), None) = (&mut self.sink, &self.error) {
+            self.error =
+                sink.writer().write_all(&self.rows[..bytes]).and_then(|()| then(sink)).err();
+        }
+        self.rows.drain(..bytes);
     }
 
     pub(super) fn flush(&mut self) -> io::Result<()> {
-        self.write_rows(|sink| sink.writer().flush());
+        self.write_rows(self.rows.len(), |sink| sink.writer().flush());
         self.error
             .as_ref()
             .map_or(Ok(()), |kept| Err(io::Error::new(kept.kind(), kept.to_string())))
     }
 
     pub(super) fn finish(&mut self) -> io::Result<()> {
-        self.write_rows(|sink| match sink {
+        self.write_rows(self.rows.len(), |sink| match sink {
             Sink::Plain(writer) => writer.flush(),
             Sink::Gzip(gzip) => gzip.try_finish(),
         });
@@ -119,6 +138,11 @@ impl<W: Write> Drop for Log<W> {
             let _ = writeln!(io::stderr(), "soonest-trace: the trace is incomplete: {error}");
         }
     }
+}
+
+/// Only Unix forks, and not every other system has an id to give.
+fn process_id() -> u32 {
+    if cfg!(unix) { std::process::id() } else { 0 }
 }
 
 pub(super) fn key(time: impl Time) -> u64 {

@@ -119,3 +119,12 @@ fn only_a_regular_file_in_a_folder_that_exists_is_written() {
     assert_eq!(save(folder.path(), &0).unwrap_err().kind(), Io(io::ErrorKind::InvalidInput));
     assert_eq!(save(path.join("model"), &0).unwrap_err().kind(), Io(io::ErrorKind::NotFound));
 }
+
+#[test]
+fn a_file_that_is_being_read_can_be_replaced() {
+    let (_folder, path) = scratch();
+    save(&path, &1).unwrap();
+    let _reader = fs::File::open(&path).unwrap();
+    save(&path, &2).unwrap();
+    assert_eq!(load::<i32>(&path).unwrap(), 2);
+}

@@ -3,6 +3,7 @@ package soonest.peersim;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertNull;
 import static org.junit.Assert.assertTrue;
+import static org.junit.Assume.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +51,9 @@ public class MemoryTest {
   }
 
   private static long residentMegabytes() throws IOException {
-    String status = Files.readString(Path.of("/proc/self/status"));
+    Path file = Path.of("/proc/self/status");
+    assumeTrue("only Linux tells this", System.getProperty("os.name").equals("Linux"));
+    String status = Files.readString(file);
     return Long.parseLong(status.replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1")) >> 10;
   }
 

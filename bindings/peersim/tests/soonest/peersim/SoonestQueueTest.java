@@ -6,6 +6,7 @@ import static org.junit.Assert.assertSame;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
+import java.io.File;
 import java.io.Reader;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
@@ -189,6 +190,31 @@ public class SoonestQueueTest {
         UnsupportedOperationException.class,
         "has no native library for Plan 9-mips",
         () -> NativeLibrary.load("Plan 9-mips"));
+  }
+
+  @Test
+  public void aPlatformIsNamedWithoutItsVersion() {
+    assertEquals("linux-aarch64", NativeLibrary.platform("Linux", "aarch64"));
+    assertEquals("macos-x86_64", NativeLibrary.platform("Mac OS X", "x86_64"));
+    assertEquals("windows-x86_64", NativeLibrary.platform("Windows Server 2022", "amd64"));
+  }
+
+  @Test
+  public void onlyOldCopiesOfTheLibraryAreClearedUp() throws Exception {
+    File parent = Files.createTempDirectory("leftovers").toFile();
+    File[] folders = {
+      new File(parent, "soonest-peersim-1"),
+      new File(parent, "soonest-peersim-2"),
+      new File(parent, "other")
+    };
+    for (File folder : folders) {
+      assertTrue(folder.mkdir());
+    }
+    assertTrue(new File(folders[0], System.mapLibraryName("soonest_peersim")).createNewFile());
+    assertTrue(folders[0].setLastModified(1000) && folders[2].setLastModified(1000));
+    NativeLibrary.deleteLeftovers(parent);
+    assertTrue(
+        !folders[0].exists() && folders[1].delete() && folders[2].delete() && parent.delete());
   }
 
   @Test

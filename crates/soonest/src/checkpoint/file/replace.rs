@@ -24,7 +24,10 @@ pub(super) fn replace<E: From<io::Error>>(
     };
     write(temporary.as_file())?;
     temporary.as_file().sync_all()?;
-    temporary.persist(&path).map_err(io::Error::from)?;
+    // On Windows this can replace a file that is open for reading, which `persist` cannot.
+    let mut temporary = temporary.into_temp_path();
+    fs::rename(&temporary, &path)?;
+    temporary.disable_cleanup(true);
     // The rename is durable once the folder is synced. Not every folder can be, and by now the file is
     // replaced, so that is no error. At worst, a power cut brings back the whole earlier file.
     _ = File::open(folder).and_then(|folder| folder.sync_all());

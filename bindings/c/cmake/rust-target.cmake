@@ -1,0 +1,28 @@
+# Sets `processor` and SOONEST_RUST_TARGET to Rust's names for what the C compiler builds for. On Linux
+# the second stays empty unless this is a cross build, so that Cargo builds for its own machine.
+
+if(APPLE AND CMAKE_OSX_ARCHITECTURES)
+  set(processor "${CMAKE_OSX_ARCHITECTURES}")
+elseif(MSVC)
+  set(processor ${CMAKE_C_COMPILER_ARCHITECTURE_ID})
+else()
+  set(processor ${CMAKE_SYSTEM_PROCESSOR})
+endif()
+string(TOLOWER "${processor}" processor)
+string(REGEX REPLACE "^(amd64|x64)$" x86_64 processor "${processor}")
+string(REGEX REPLACE "^arm64$" aarch64 processor "${processor}")
+
+set(SOONEST_RUST_TARGET "" CACHE STRING "Rust's target triple, if CMake's guess is wrong")
+if(SOONEST_RUST_TARGET OR NOT (WIN32 OR APPLE OR CMAKE_CROSSCOMPILING))
+  return()
+elseif(NOT processor MATCHES "^(x86_64|aarch64)$" OR NOT CMAKE_SYSTEM_NAME MATCHES "^(Linux|Darwin|Windows)$")
+  message(FATAL_ERROR "Set SOONEST_RUST_TARGET to Rust's one name for ${CMAKE_SYSTEM_NAME} on ${processor}.")
+elseif(APPLE)
+  set(SOONEST_RUST_TARGET ${processor}-apple-darwin)
+elseif(MINGW)
+  set(SOONEST_RUST_TARGET ${processor}-pc-windows-gnu)
+elseif(WIN32)
+  set(SOONEST_RUST_TARGET ${processor}-pc-windows-msvc)
+else()
+  set(SOONEST_RUST_TARGET ${processor}-unknown-linux-gnu)
+endif()
