@@ -6,6 +6,8 @@ set(NS3_PREFIX /usr CACHE PATH "The folder that has ns-3's include/ and lib/")
 # The name may have a version and a profile, as in libns3.44-core-optimized.so.
 file(GLOB ns3_core ${NS3_PREFIX}/lib*/libns3*-core*${CMAKE_SHARED_LIBRARY_SUFFIX}
                    ${NS3_PREFIX}/lib/${CMAKE_LIBRARY_ARCHITECTURE}/libns3*-core*${CMAKE_SHARED_LIBRARY_SUFFIX})
+list(TRANSFORM ns3_core REPLACE "//" "/")
+list(REMOVE_DUPLICATES ns3_core)
 list(FILTER ns3_core EXCLUDE REGEX "-core-test[^/]*$")
 if(NOT ns3_core OR NOT EXISTS ${NS3_PREFIX}/include/ns3/scheduler.h)
   message(FATAL_ERROR "ns-3 is not in ${NS3_PREFIX}. Install libns3-dev, or set NS3_PREFIX to the "

@@ -35,17 +35,17 @@ add_custom_target(soonest_cargo
   COMMAND_EXPAND_LISTS USES_TERMINAL VERBATIM)
 
 # Every static library that is made from Rust has its own copy of Rust's runtime, under the same
-# names. So that a program can link two of them, ours shows only its own functions.
+# names. So that a program can link two of them, ours hides those names.
 set(archive COMMAND ${CMAKE_COMMAND} -E rm -f ${static_library} COMMAND ${CMAKE_AR} rcs ${static_library} soonest.o)
 if(APPLE)
   string(REPLACE aarch64 arm64 architecture ${processor})
   set(hide COMMAND ${CMAKE_LINKER} -r -arch ${architecture} -u _soonest_queue_new -exported_symbol _soonest_*
                    ${copy} -o soonest.o ${archive})
-elseif(MINGW)
-  set(hide COMMAND ${CMAKE_OBJCOPY} --redefine-sym rust_eh_personality=soonest_eh_personality ${copy} ${static_library})
 elseif(WIN32)
-  # Here Rust uses the system's runtime for exceptions, and no name is the same.
-  set(hide COMMAND ${CMAKE_COMMAND} -E copy ${copy} ${static_library})
+  cmake_path(GET SOONEST_CARGO PARENT_PATH rust_tools)
+  find_program(SOONEST_RUSTC rustc HINTS ${rust_tools} REQUIRED)
+  set(hide COMMAND ${SOONEST_RUSTC} -O --edition 2024 ${CMAKE_CURRENT_LIST_DIR}/rename_runtime.rs -o rename_runtime.exe
+           COMMAND ${PROJECT_BINARY_DIR}/rename_runtime.exe ${copy} ${static_library})
 else()
   set(hide COMMAND ${CMAKE_LINKER} -r -u soonest_queue_new ${copy} -o soonest.o
            COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=soonest_* --remove-section=.group

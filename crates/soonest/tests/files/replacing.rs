@@ -122,6 +122,10 @@ fn only_a_regular_file_in_a_folder_that_exists_is_written() {
 
 #[test]
 fn a_file_that_is_being_read_can_be_replaced() {
+    // Wine lacks the kind of rename that Windows has for this.
+    if env::var_os("WINEHOMEDIR").is_some() {
+        return;
+    }
     let (_folder, path) = scratch();
     save(&path, &1).unwrap();
     let _reader = fs::File::open(&path).unwrap();

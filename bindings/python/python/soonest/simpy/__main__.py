@@ -31,7 +31,8 @@ def main() -> None:
 
 
 def _run_path(path: str) -> None:
-    absolute = os.path.join(os.getcwd(), path)
+    # Python tidies the path only on Windows.
+    absolute = os.path.abspath(path) if os.name == "nt" else os.path.join(os.getcwd(), path)
     if pkgutil.get_importer(absolute) is not None:
         # A folder or an archive that has a `__main__.py`.
         _prepare(sys.argv[1:], None)
