@@ -34,14 +34,14 @@ struct Side {
     grant: &'static Attribute,
 }
 
-const PUT: Side = Side {
+static PUT: Side = Side {
     name: "Put",
     queue: &PUT_QUEUE,
     trigger: &TRIGGER_PUT,
     trigger_other_side: &TRIGGER_GET,
     grant: &DO_PUT,
 };
-const GET: Side = Side {
+static GET: Side = Side {
     name: "Get",
     queue: &GET_QUEUE,
     trigger: &TRIGGER_GET,
