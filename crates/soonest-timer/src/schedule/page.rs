@@ -4,19 +4,21 @@
 //! parked there at [`NEVER`], and has an entry in a second agenda. So it keeps its id when it moves
 //! from one clock to the other.
 
-use std::mem;
+use std::mem::{self, ManuallyDrop};
 use std::sync::Arc;
 use std::time::Duration;
 
 use soonest_agenda::{Handle, Ticket};
-use soonest_radix::RadixQueue;
+use soonest_heap::HeapQueue;
 
 use crate::AlarmId;
 use crate::action::Action;
 use crate::ticks::Ticks;
 use crate::time::{ClockKind, Deadline, Key, NEVER, Nanos};
 
-type Agenda<T> = soonest_agenda::Agenda<T, RadixQueue<Ticket, Key>>;
+/// The heap saves no work up. Radix does, and pages that filled together would all come to it together:
+/// in a burst, that made the first alarms milliseconds late.
+type Agenda<T> = soonest_agenda::Agenda<T, HeapQueue<Ticket, Key>>;
 
 /// The most alarms in a page. Copying or shrinking so many takes well under a millisecond, and a
 /// million alarms need only 123 pages.
@@ -116,7 +118,15 @@ impl Page {
         number: u32,
     ) -> AlarmId {
         let details = period.map(|period| Details::of_ticks(Ticks::new(deadline.at, period)));
-        let alarm = |_| Alarm { action: Some(action), details, seq, number };
+        // A page has room and takes any time, so the add cannot fail. If these could be dropped on the
+        // way, they would be copied through the stack, which stalls the processor.
+        let (action, details) = (ManuallyDrop::new(action), ManuallyDrop::new(details));
+        let alarm = move |_| Alarm {
+            action: Some(ManuallyDrop::into_inner(action)),
+            details: ManuallyDrop::into_inner(details),
+            seq,
+            number,
+        };
         let handle = self.alarms.add_with(parked(deadline), alarm);
         self.peak = self.peak.max(self.alarms.len());
         if deadline.clock == ClockKind::Wall {
