@@ -89,12 +89,13 @@ impl<T> Few<T> {
     #[inline(always)]
     pub(crate) fn try_push(&mut self, entry: Entry<T>) -> Result<(), Entry<T>> {
         let (seat, is_out_of_tags) = (self.vacant, self.is_out_of_tags());
-        let (Some(place @ &mut Seat::Vacant { next }), false) =
+        let (Some(occupant @ &mut Seat::Vacant { next }), false) =
             (self.seats.get_mut(seat as usize), is_out_of_tags)
         else {
             return Err(entry);
         };
-        mem::forget(mem::replace(place, Seat::Taken(entry.payload)));
+        // A vacant seat has nothing to drop, and this spares the test for that.
+        mem::forget(mem::replace(occupant, Seat::Taken(entry.payload)));
         let low = u64::from(entry.priority) << 32 | u64::from(self.next_tag | seat);
         (self.vacant, self.next_tag, self.len) = (next, self.next_tag + NEXT_ADD, self.len + 1);
         self.tournament.enter(seat as usize, [low, entry.key]);
@@ -105,19 +106,17 @@ impl<T> Few<T> {
     #[inline]
     pub(crate) fn push(&mut self, entry: Entry<T>) {
         if self.is_out_of_tags() && self.len == 0 {
-            // A queue that keeps running empty may have needed its seats only long ago.
+            // An empty queue starts again with the fewest seats, since fewer rounds are faster and it may
+            // have needed more only long ago.
             self.clear();
             self.grow_to(seats_for(1));
         } else if self.is_out_of_tags() {
             self.retag();
         }
         if self.len == self.seats.len() {
-            let had_more = self.seats.capacity() >= USUAL_SEATS;
-            self.grow_to(seats_for(if had_more {
-                USUAL_SEATS.max(self.len + 1)
-            } else {
-                self.len + 1
-            }));
+            // A queue that is cleared and filled again and again goes straight back to the usual size.
+            let least = if self.seats.capacity() >= USUAL_SEATS { USUAL_SEATS } else { 0 };
+            self.grow_to(seats_for(least.max(self.len + 1)));
         }
         assert!(self.try_push(entry).is_ok(), "there is a seat and a tag");
     }
@@ -139,8 +138,10 @@ impl<T> Few<T> {
     #[inline(always)]
     fn remove(&mut self, leaf: Node) -> Option<Entry<T>> {
         let seat = seat_of(leaf);
-        let place = self.seats.get_mut(seat).filter(|place| matches!(place, Seat::Taken(_)))?;
-        let Seat::Taken(payload) = mem::replace(place, Seat::Vacant { next: self.vacant }) else {
+        let occupant =
+            self.seats.get_mut(seat).filter(|occupant| matches!(occupant, Seat::Taken(_)))?;
+        let Seat::Taken(payload) = mem::replace(occupant, Seat::Vacant { next: self.vacant })
+        else {
             unreachable!("the seat is taken")
         };
         (self.vacant, self.len) = (seat as u32, self.len - 1);
@@ -155,6 +156,7 @@ impl<T> Few<T> {
         self.tournament.rewrite(|leaves| {
             Ages::of(leaves).oldest_first(|seat| {
                 let [low, _] = &mut leaves[seat];
+                // The priority stays, and the tag below it is replaced.
                 *low = *low >> 32 << 32 | u64::from(self.next_tag | seat as u32);
                 self.next_tag += NEXT_ADD;
             });
@@ -166,8 +168,8 @@ impl<T> Few<T> {
     pub(crate) fn drain(mut self, mut sink: impl FnMut(Entry<T>)) {
         let leaves = self.tournament.leaves();
         Ages::of(leaves).oldest_first(|seat| {
-            let place = mem::replace(&mut self.seats[seat], Seat::Vacant { next: 0 });
-            if let Seat::Taken(payload) = place {
+            let occupant = mem::replace(&mut self.seats[seat], Seat::Vacant { next: 0 });
+            if let Seat::Taken(payload) = occupant {
                 sink(entry(leaves[seat], payload));
             }
         });
@@ -219,8 +221,12 @@ impl<T> Few<T> {
         const { assert!(SEATS <= NEXT_ADD as usize && SEATS + 1 < FEW_ADDS) };
         self.tournament.check_invariants();
         assert_eq!(self.tournament.leaves().len(), self.seats.len());
-        for (seat, (&leaf, place)) in self.iter().0.enumerate() {
-            assert_eq!(leaf == VACANT, place.entry(leaf).is_none(), "a leaf and its seat disagree");
+        for (seat, (&leaf, occupant)) in self.iter().0.enumerate() {
+            assert_eq!(
+                leaf == VACANT,
+                occupant.entry(leaf).is_none(),
+                "a leaf and its seat disagree"
+            );
             assert!(leaf == VACANT || seat_of(leaf) == seat && (leaf[0] as u32) < self.next_tag);
         }
         assert_eq!(self.iter().count(), self.len, "the count of entries");

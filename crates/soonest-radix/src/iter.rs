@@ -39,7 +39,7 @@ impl<'a, T: 'a, I: Iterator<Item = &'a Entry<T>>> Iterator for Lent<I> {
 
 impl<T> Radix<T> {
     fn in_run(&self) -> InRun<'_, T> {
-        self.run.front().iter().chain(self.run.parked())
+        self.run.active().iter().chain(self.run.parked())
     }
 
     pub(crate) fn iter(&self) -> RadixEntries<'_, T> {
@@ -50,7 +50,7 @@ impl<T> Radix<T> {
     /// The first few entries, in order.
     #[inline]
     pub(crate) fn upcoming(&self) -> impl Iterator<Item = Entry<&T>> {
-        self.few.first().into_iter().chain(self.run.front().iter().map(Entry::as_ref))
+        self.few.first().into_iter().chain(self.run.active().iter().map(Entry::as_ref))
     }
 
     /// Sorts a bucket only when it gets there.

@@ -13,13 +13,13 @@
 //! |---|---|
 //! | `radix` | The algorithm: how entries move between the run and the buckets. Start here. |
 //! | `few` | A small queue. |
-//! | `run` | The sorted entries at the front. |
+//! | `run` | The first entries, sorted. |
 //! | `bands`, `band` | The buckets, in *bands* of one width each, and the splitting of a bucket. |
 //! | `digit` | The choice of that width, with a worked example. |
 //! | `ties` | Buckets that cannot be split. |
 //! | `chain` | A bucket's storage. |
 //! | `sort` | From buckets to a run. |
-//! | `pace` | What the queue has lately been doing, and so how long a run should be. |
+//! | `pace` | How far apart events are and what adds have cost, and so how long a run should be. |
 //! | `iter` | The iterators. |
 //! | `store` | The boxing of large payloads. |
 //! | `tuning` | Every threshold. |

@@ -23,15 +23,16 @@ impl Tally {
 
 #[derive(Clone)]
 pub(crate) struct Pace {
-    /// What the adds into the present run have cost, and the cost at which to look at it again.
+    /// What the adds into the present run have cost, counted in moves.
     cost: usize,
+    /// Past this cost, the queue asks whether to cut the run.
     budget: usize,
-    /// Their number. It is narrower than the cost so that the compiler does not add to both in one
+    /// The number of those adds. It is narrower than the cost so that the compiler does not add to both in one
     /// vector, which would stall on the store before it.
     inserts: u32,
     /// The entries that the present run began with.
     first_len: usize,
-    /// Since the queue was at the time `since`.
+    /// What has happened since the queue was at the key `since`.
     lately: Tally,
     since: u64,
     /// All before that, with older parts counting for less.
@@ -77,10 +78,28 @@ impl Pace {
         self.first_len
     }
 
-    /// Closes the account of the present run, and opens one for a run that takes in `added` entries,
-    /// or gives `returned` ones back. It now has `len`.
+    /// Takes note of a new run of `len` entries.
     #[inline]
-    pub(crate) fn note_run(&mut self, added: usize, returned: usize, len: usize) {
+    pub(crate) fn note_refill(&mut self, len: usize) {
+        self.begin_account(len, 0, len);
+    }
+
+    /// Takes note that the run has given `returned` entries back to the bands, and kept `len`.
+    #[inline]
+    pub(crate) fn note_cut(&mut self, returned: usize, len: usize) {
+        self.begin_account(0, returned, len);
+    }
+
+    /// Gives a new budget to a run of `len` entries that has used its own up, but is not worth cutting.
+    #[inline]
+    pub(crate) fn renew_budget(&mut self, len: usize) {
+        self.begin_account(0, 0, len);
+    }
+
+    /// Adds the present run's costs to the tally, and starts again with a run that took in `added` entries
+    /// or gave `returned` ones back, and now has `len`.
+    #[inline]
+    fn begin_account(&mut self, added: usize, returned: usize, len: usize) {
         let Tally { events, runs, cost } = self.lately;
         let events =
             (events + u64::from(self.inserts) + added as u64).saturating_sub(returned as u64);
@@ -113,6 +132,8 @@ impl Pace {
         };
         let [events, runs, cost] = [self.history.events, self.history.runs, self.history.cost + 1]
             .map(|count| count as f64);
+        // For each event, a run of length n costs REFILL_COST / n in refills, and something in
+        // proportion to n in moves. The history's mean length and cost give that proportion.
         let squared = events * events * REFILL_COST as f64 / (runs * cost);
         self.best_len = (squared as usize).isqrt();
         (self.lately, self.since) = (Tally::ZERO, key);
@@ -133,7 +154,9 @@ impl Pace {
     /// The length of run to aim at in a queue of `len` events. On hold the best is about 1.5 √len.
     #[inline]
     pub(crate) fn aim(&self, len: usize) -> usize {
-        let typical = if len > 0 { 3 << (len.ilog2() / 2) >> (1 - len.ilog2() % 2) } else { 0 };
-        self.best_len.min(typical).clamp(AIM_MIN, AIM_MAX).min(len / 5 + 2)
+        // The power of two that is nearest to √len is near enough, and takes only a shift.
+        let root = 1 << len.max(1).ilog2().div_ceil(2);
+        // A run takes memory beside that of the buckets, so it is kept to about a fifth of the queue.
+        self.best_len.min(root * 3 / 2).clamp(AIM_MIN, AIM_MAX).min(len / 5 + 2)
     }
 }

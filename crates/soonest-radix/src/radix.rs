@@ -50,25 +50,26 @@ impl<T> Radix<T> {
 
     #[inline]
     pub(crate) fn first(&self) -> Option<Entry<&T>> {
-        self.run.front().first().map(Entry::as_ref).or_else(|| self.few.first())
+        self.run.active().first().map(Entry::as_ref).or_else(|| self.few.first())
     }
 
     #[inline]
     pub(crate) fn first_mut(&mut self) -> Option<Entry<&mut T>> {
-        self.run.front_mut().first_mut().map(Entry::as_mut).or_else(|| self.few.first_mut())
+        self.run.active_mut().first_mut().map(Entry::as_mut).or_else(|| self.few.first_mut())
     }
 
-    /// Only the usual case is inlined. For the others an entry's fields come apart, so that they come
-    /// in registers.
+    /// Only the usual cases are inlined. The functions for the others take an entry as three arguments,
+    /// which are passed in registers, where a struct would go through memory.
     #[inline(always)]
     pub(crate) fn push(&mut self, entry: Entry<T>) {
         if let Err(entry) = self.bands.try_push(entry) {
+            // The run is only ever left used up while all entries are in the tournament.
             if self.run.is_used_up() {
                 self.push_among_few(entry.key, entry.priority, entry.payload);
             } else if entry.rank() < self.bands.limit() {
                 match self.run.try_insert_early(entry) {
                     Ok(()) => self.bands.pace.note_insert(0),
-                    Err(entry) => self.push_near(entry.key, entry.priority, entry.payload),
+                    Err(entry) => self.push_in_run(entry.key, entry.priority, entry.payload),
                 }
             } else {
                 self.bands.push(entry.key, entry.priority, entry.payload);
@@ -88,6 +89,7 @@ impl<T> Radix<T> {
     fn push_among_few_slowly(&mut self, key: u64, priority: Priority, payload: T) {
         let (entry, len) = (Entry { key, priority, payload }, self.few.len());
         // Buckets are faster for all but a small queue, if it lives long enough to pay for the move.
+        // Having used up its tags shows that it has lived long.
         if len == SEATS || len > SMALL && self.few.is_out_of_tags() {
             self.move_to_bands();
             self.push(entry);
@@ -107,13 +109,13 @@ impl<T> Radix<T> {
         iter::from_fn(|| few.pop()).take(len).for_each(|entry| first.push(entry, pool));
         few.drain(|entry| rest.push(entry, pool));
         Sorter::move_into(&mut self.run, first, pool);
-        self.bands.pace.note_run(len, 0, len);
-        self.bands.prepend(rest, self.run.front()[len - 1].rank());
+        self.bands.pace.note_refill(len);
+        self.bands.prepend(rest, self.run.active()[len - 1].rank());
     }
 
     /// Inserts an entry before the limit into the run.
     #[inline(never)]
-    fn push_near(&mut self, key: u64, priority: Priority, payload: T) {
+    fn push_in_run(&mut self, key: u64, priority: Priority, payload: T) {
         let entry = Entry { key, priority, payload };
         let rank = entry.rank();
         match self.run.try_insert(entry) {
@@ -146,13 +148,15 @@ impl<T> Radix<T> {
             self.bands.pace.note_insert(to_park / 4);
         }
         let (len, pace) = (self.run.len(), &mut self.bands.pace);
+        // A run is cut if it has grown too long, or if its adds cost more than buckets would, unless it is
+        // so short that a cut would give little back.
         let is_long = len > RUN_MAX + pace.first_len();
         if is_long || (pace.is_over_budget() && pace.inserts_are_deep() && len > AIM_MIN / 2 + 1) {
             // More adds are likely to land right behind this one, so the run ends there, or sooner.
-            let depth = self.run.front().partition_point(|entry| entry.rank() <= rank);
+            let depth = self.run.active().partition_point(|entry| entry.rank() <= rank);
             self.cut(depth.min(len / 2).min(self.bands.pace.aim(self.len()) / 2).max(1));
         } else if pace.is_over_budget() {
-            pace.note_run(0, 0, len);
+            pace.renew_budget(len);
         }
     }
 
@@ -160,8 +164,8 @@ impl<T> Radix<T> {
     fn cut(&mut self, keep: usize) {
         let mut rest = Chain::new();
         self.run.drain_from(keep, |entry| rest.push(entry, &mut self.bands.pool));
-        self.bands.pace.note_run(0, rest.len(), keep);
-        self.bands.prepend(rest, self.run.front()[keep - 1].rank());
+        self.bands.pace.note_cut(rest.len(), keep);
+        self.bands.prepend(rest, self.run.active()[keep - 1].rank());
     }
 
     #[inline(always)]
@@ -173,7 +177,7 @@ impl<T> Radix<T> {
         Some(first)
     }
 
-    /// Fills the run, which is used up, or moves what is left to the seats.
+    /// Fills the run, which is used up, or moves a small queue's entries back to the tournament.
     #[cold]
     #[inline(never)]
     fn refill(&mut self) {
@@ -191,8 +195,8 @@ impl<T> Radix<T> {
             } else {
                 self.sorter.sort_into(&mut self.run, first, pool);
             }
-            self.bands.pace.note_run(len, 0, len);
-            self.bands.set_limit(self.run.front()[len - 1].rank());
+            self.bands.pace.note_refill(len);
+            self.bands.set_limit(self.run.active()[len - 1].rank());
         }
     }
 
@@ -263,8 +267,8 @@ impl<T> Radix<T> {
         assert_eq!(self.run.is_used_up(), self.bands.as_slice().is_empty());
         let unused =
             if self.run.is_used_up() { self.run.len() + self.bands.len() } else { self.few.len() };
-        assert_eq!(unused, 0, "the entries are all seated, or none is");
-        let run = self.run.front().iter().chain(self.run.parked()).map(Entry::rank);
+        assert_eq!(unused, 0, "the entries are all in the tournament, or none is");
+        let run = self.run.active().iter().chain(self.run.parked()).map(Entry::rank);
         assert!(
             run.chain([self.bands.limit()]).is_sorted(),
             "the run is in order, and ends at the limit"

@@ -5,7 +5,7 @@
 //!                    ^ head         ^ tail
 //! ```
 //!
-//! The slots from `head` up to `tail` hold entries, and no others do.
+//! The slots from `head` up to `tail` hold entries, and no others do. These are the *active* entries.
 //!
 //! An add shifts entries aside, towards the nearer end. When a program adds a burst of events at one
 //! place, each would shift the same entries again. So the entries behind that place are *parked*,
@@ -65,9 +65,9 @@ impl<T> Run<T> {
         }
     }
 
-    /// The entries, but for the parked ones.
+    /// The entries in the buffer, which are all but the parked ones.
     #[inline]
-    pub(crate) fn front(&self) -> &[Entry<T>] {
+    pub(crate) fn active(&self) -> &[Entry<T>] {
         // SAFETY: those slots hold entries.
         unsafe {
             slice::from_raw_parts(self.head.as_ptr(), self.tail.offset_from_unsigned(self.head))
@@ -75,9 +75,9 @@ impl<T> Run<T> {
     }
 
     #[inline]
-    pub(crate) fn front_mut(&mut self) -> &mut [Entry<T>] {
+    pub(crate) fn active_mut(&mut self) -> &mut [Entry<T>] {
         // SAFETY: those slots hold entries.
-        unsafe { slice::from_raw_parts_mut(self.head.as_ptr(), self.front().len()) }
+        unsafe { slice::from_raw_parts_mut(self.head.as_ptr(), self.active().len()) }
     }
 
     #[inline]
@@ -87,7 +87,7 @@ impl<T> Run<T> {
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.front().len() + self.parked.len()
+        self.active().len() + self.parked.len()
     }
 
     /// Whether no entry is left, but for parked ones.
@@ -135,7 +135,7 @@ impl<T> Run<T> {
     #[inline(always)]
     pub(crate) fn try_insert_early(&mut self, entry: Entry<T>) -> Result<(), Entry<T>> {
         let order = order_of(&entry);
-        let is_early = self.front().get(WINDOW - 1).is_some_and(|last| order < order_of(last));
+        let is_early = self.active().get(WINDOW - 1).is_some_and(|last| order < order_of(last));
         if !(size_of::<Entry<T>>() <= 32 && is_early && self.has_room_before()) {
             return Err(entry);
         }
@@ -158,7 +158,7 @@ impl<T> Run<T> {
     /// As [`insert`](Self::insert), unless room must be made or entries unparked first. It calls nothing.
     #[inline(always)]
     pub(crate) fn try_insert(&mut self, entry: Entry<T>) -> Result<Inserted, Entry<T>> {
-        let (order, len) = (order_of(&entry), self.front().len());
+        let (order, len) = (order_of(&entry), self.active().len());
         if !self.has_room_before() {
             return Err(entry);
         }
@@ -202,6 +202,8 @@ impl<T> Run<T> {
             debug_assert!((self.head..self.tail).contains(&hole));
             hole.write(entry);
 
+            // A burst is three adds in a row, each right behind the one before. The saved address says
+            // where the last one ended, and its lowest bit whether that was the second.
             let behind = hole.add(1);
             let (last, previous) = (self.behind_last_insert, behind_previous.addr().get());
             self.behind_last_insert = behind.addr().get() | usize::from(last & !1 == previous);
@@ -211,9 +213,9 @@ impl<T> Run<T> {
         }
     }
 
-    /// Parks the last `count` entries of the front.
+    /// Parks the last `count` active entries.
     pub(crate) fn park(&mut self, count: usize) {
-        let kept = self.front().len() - count;
+        let kept = self.active().len() - count;
         self.parked.reserve_exact(count);
         // SAFETY: there is room for `count` more, which go before those parked already. Their old
         // slots are then taken to be empty.
@@ -227,7 +229,7 @@ impl<T> Run<T> {
         self.parked_from = self.parked.first().map_or(Rank::MAX, Entry::rank);
     }
 
-    /// Brings the parked entries back behind the front.
+    /// Brings the parked entries back behind the active ones.
     pub(crate) fn unpark(&mut self) {
         let count = self.parked.len();
         if count > 0 {
@@ -245,7 +247,7 @@ impl<T> Run<T> {
     /// Makes room at both ends, and for `extra` entries more at the tail.
     pub(crate) fn make_room(&mut self, extra: usize) {
         if !(self.has_room_before() && self.has_room_behind(extra)) {
-            let len = self.front().len() + extra;
+            let len = self.active().len() + extra;
             let enough = self.buffer.capacity() >= len + len / 4 + 6;
             let capacity = if enough { self.buffer.capacity() } else { len + len / 2 + 8 };
             // The entries drift towards the tail, unless they have just run into the start.
@@ -253,9 +255,9 @@ impl<T> Run<T> {
         }
     }
 
-    /// Moves the front to the slots from `at` on, in a buffer of `capacity` slots.
+    /// Moves the active entries to the slots from `at` on, in a buffer of `capacity` slots.
     fn move_to(&mut self, capacity: usize, at: usize) {
-        let len = self.front().len();
+        let len = self.active().len();
         assert!(at + len <= capacity);
         let is_new = capacity != self.buffer.capacity();
         let _old = is_new.then(|| mem::replace(&mut self.buffer, Vec::with_capacity(capacity)));
@@ -299,8 +301,8 @@ impl<T> Run<T> {
     /// Forgets all entries but the first `keep`. They stay in the buffer, for the caller to own.
     fn split_off(&mut self, keep: usize) -> *mut [Entry<T>] {
         self.unpark();
-        let rest = ptr::from_mut(&mut self.front_mut()[keep..]);
-        // SAFETY: the front has that many entries, or the line above has panicked.
+        let rest = ptr::from_mut(&mut self.active_mut()[keep..]);
+        // SAFETY: that many entries are active, or the line above has panicked.
         self.tail = unsafe { self.head.add(keep) };
         rest
     }
@@ -308,10 +310,10 @@ impl<T> Run<T> {
     /// Every entry is in its place whenever `keep` or a payload's `Drop` runs, so they may panic.
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Entry<T>) -> bool) {
         self.unpark();
-        let verdicts: Vec<_> = self.front().iter().map(&mut keep).collect();
+        let verdicts: Vec<_> = self.active().iter().map(&mut keep).collect();
         let mut kept = 0;
         for (index, verdict) in verdicts.into_iter().enumerate() {
-            self.front_mut().swap(kept, index);
+            self.active_mut().swap(kept, index);
             kept += usize::from(verdict);
         }
         self.truncate(kept);
@@ -361,7 +363,7 @@ fn swap_if<T>(condition: bool, first: Entry<T>, second: Entry<T>) -> (Entry<T>, 
 impl<T: Clone> Clone for Run<T> {
     fn clone(&self) -> Self {
         let mut clone = Self::new();
-        clone.parked = [self.front(), self.parked()].concat();
+        clone.parked = [self.active(), self.parked()].concat();
         clone.unpark();
         clone.parked = Vec::new();
         clone
@@ -371,6 +373,6 @@ impl<T: Clone> Clone for Run<T> {
 impl<T> Drop for Run<T> {
     fn drop(&mut self) {
         // SAFETY: the run is not used again, and its buffer drops nothing.
-        unsafe { ptr::drop_in_place(self.front_mut()) }
+        unsafe { ptr::drop_in_place(self.active_mut()) }
     }
 }

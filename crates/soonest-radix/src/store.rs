@@ -126,13 +126,13 @@ impl<T> Store<T> {
             Inline(radix) => return radix.pop(),
             Boxed(store) => store,
         };
-        let refills = radix.run.front().len() == 1;
+        let refills = radix.run.active().len() == 1;
         let first = radix.pop()?;
-        let front = radix.run.front();
+        let active = radix.run.active();
         if refills {
-            front.iter().take(PREFETCH_AHEAD).for_each(prefetch_payload);
+            active.iter().take(PREFETCH_AHEAD).for_each(prefetch_payload);
         }
-        front.get(PREFETCH_AHEAD).into_iter().for_each(prefetch_payload);
+        active.get(PREFETCH_AHEAD).into_iter().for_each(prefetch_payload);
         Some(first.map(|mut boxed| {
             let payload = boxed.take().expect(FULL);
             spares.push(boxed);

@@ -24,9 +24,9 @@ impl<T> Bands<T> {
                 assert!(ranks().all(|rank| rank >= latest), "the buckets are in order");
                 latest = ranks().max().unwrap_or(latest);
                 for rank in ranks() {
-                    // The order of places is the reverse of that of ranks.
+                    // The order of indices is the reverse of that of ranks.
                     let (at, below) =
-                        (self.place_of(rank), self.place_of(rank.saturating_sub(1 << 32)));
+                        (self.locate(rank), self.locate(rank.saturating_sub(1 << 32)));
                     assert!((at.band, at.bucket) <= (band, bucket), "a new tie would go ahead");
                     assert!(
                         rank == limit || (below.band, below.bucket) >= (band, bucket),

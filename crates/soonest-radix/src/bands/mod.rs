@@ -50,7 +50,7 @@ pub(crate) struct Bands<T> {
 
 /// A bucket: the index of its band, and its index in that.
 #[derive(Clone, Copy)]
-struct Place {
+struct BucketIndex {
     band: usize,
     bucket: usize,
 }
@@ -114,7 +114,7 @@ impl<T> Bands<T> {
             self.len += 1;
             if chain.is_full() {
                 self.push_in_new_block(
-                    Place { band: 0, bucket },
+                    BucketIndex { band: 0, bucket },
                     entry.key,
                     entry.priority,
                     entry.payload,
@@ -147,21 +147,22 @@ impl<T> Bands<T> {
 
     #[inline(always)]
     fn push_in_band(&mut self, band: usize, entry: Entry<T>) {
-        let place = Place { band, bucket: self.bands[band].bucket_of(entry.rank()) };
-        let chain = &mut self.bands[band].buckets[place.bucket];
+        let at = BucketIndex { band, bucket: self.bands[band].bucket_of(entry.rank()) };
+        let chain = &mut self.bands[band].buckets[at.bucket];
         self.len += 1;
         if chain.is_full() {
-            return self.push_in_new_block(place, entry.key, entry.priority, entry.payload);
+            return self.push_in_new_block(at, entry.key, entry.priority, entry.payload);
         }
         chain.push(entry, &mut self.pool);
     }
 
+    /// Takes an entry whose bucket has no room in its last block.
     #[inline(never)]
-    fn push_in_new_block(&mut self, place: Place, key: u64, priority: Priority, payload: T) {
+    fn push_in_new_block(&mut self, at: BucketIndex, key: u64, priority: Priority, payload: T) {
         let (entry, chain) =
-            (Entry { key, priority, payload }, &mut self.bands[place.band].buckets[place.bucket]);
+            (Entry { key, priority, payload }, &mut self.bands[at.band].buckets[at.bucket]);
         if self.pool.is_empty() || needs_check(chain, self.len) {
-            return self.push_with_care(place, entry.key, entry.priority, entry.payload);
+            return self.push_with_care(at, entry.key, entry.priority, entry.payload);
         }
         chain.push(entry, &mut self.pool);
     }
@@ -169,23 +170,23 @@ impl<T> Bands<T> {
     /// Takes an entry that needs new memory, or whose bucket may have grown too large.
     #[cold]
     #[inline(never)]
-    fn push_with_care(&mut self, mut place: Place, key: u64, priority: Priority, payload: T) {
+    fn push_with_care(&mut self, mut at: BucketIndex, key: u64, priority: Priority, payload: T) {
         let entry = Entry { key, priority, payload };
         self.note_peak(self.len);
-        while self.has_outgrown(place) {
-            self.split(place, false);
-            place = self.place_of(entry.rank());
+        while self.has_outgrown(at) {
+            self.split(at, false);
+            at = self.locate(entry.rank());
         }
-        self.bands[place.band].buckets[place.bucket].push(entry, &mut self.pool);
+        self.bands[at.band].buckets[at.bucket].push(entry, &mut self.pool);
     }
 
     #[inline(always)]
-    fn place_of(&self, rank: Rank) -> Place {
+    fn locate(&self, rank: Rank) -> BucketIndex {
         let band = self.band_of(rank);
-        Place { band, bucket: self.bands[band].bucket_of(rank) }
+        BucketIndex { band, bucket: self.bands[band].bucket_of(rank) }
     }
 
-    /// Neither search has a branch that depends on the rank.
+    /// Halves the bands down to a few, and counts among those. No branch depends on the rank.
     #[inline(always)]
     fn band_of(&self, rank: Rank) -> usize {
         let (mut first, mut count) = (0, self.bands.len());
@@ -200,8 +201,8 @@ impl<T> Bands<T> {
 
     /// Whether a bucket must be split before it takes another block.
     #[inline]
-    fn has_outgrown(&mut self, place: Place) -> bool {
-        let chain = &mut self.bands[place.band].buckets[place.bucket];
+    fn has_outgrown(&mut self, at: BucketIndex) -> bool {
+        let chain = &mut self.bands[at.band].buckets[at.bucket];
         needs_check(chain, self.len)
             && chain.is_full()
             && !(ties::check(chain) && chain.len() < Chain::<T>::MAX_LEN)
@@ -238,7 +239,7 @@ impl<T> Bands<T> {
         }
         self.insert(self.bands.len(), Band::undivided(from, [chain]));
         if self.pace.is_known() {
-            self.split(Place { band: self.bands.len() - 1, bucket: 0 }, true);
+            self.split(BucketIndex { band: self.bands.len() - 1, bucket: 0 }, true);
         }
     }
 
@@ -249,16 +250,17 @@ impl<T> Bands<T> {
         self.note_bounds();
     }
 
-    /// Replaces a bucket by a band of its own.
+    /// Replaces a bucket by a band of its own, with narrower buckets. That cuts its old band in two.
     #[inline(never)]
-    fn split(&mut self, place: Place, is_due: bool) {
+    fn split(&mut self, at: BucketIndex, is_due: bool) {
         self.note_peak(self.len);
-        let end = place.band.checked_sub(1).map_or(Rank::MAX, |later| self.bands[later].from);
-        let Parts { chain, from, end, earlier } =
-            self.bands[place.band].take_apart(place.bucket, end);
-        let index = place.band + usize::from(place.bucket > 0);
-        if place.bucket == 0 {
-            self.bands.remove(place.band);
+        let end = at.band.checked_sub(1).map_or(Rank::MAX, |later| self.bands[later].from);
+        let Parts { chain, from, end, earlier } = self.bands[at.band].take_apart(at.bucket, end);
+        // The old band has kept the later buckets, and goes if there are none. The new band comes after it
+        // in the list, and the earlier buckets after that.
+        let index = at.band + usize::from(at.bucket > 0);
+        if at.bucket == 0 {
+            self.bands.remove(at.band);
         }
         earlier.into_iter().for_each(|earlier| self.insert(index, earlier));
 
@@ -270,7 +272,8 @@ impl<T> Bands<T> {
         };
         ranks.sort_unstable();
         if ranks[0] == ranks[SAMPLE / 2] {
-            // Later adds of that rank go behind the ties, with the later ranks.
+            // Half of the sample has the least rank, and no width of bucket would part those. They get a
+            // bucket to themselves. Later adds of that rank go behind it, with the later ranks.
             let [later, ties, earlier] = ties::set_apart(chain, ranks[0], &mut self.pool);
             if from < ranks[0] {
                 self.insert(index, Band::undivided(from, [earlier]));
@@ -310,6 +313,8 @@ impl<T> Bands<T> {
         // A run of most of the queue would double its memory.
         let most = (AIM_SLACK * aim).min(self.len * 3 / 8).max(AIM_MIN);
         let (mut taken, mut len) = (Chain::new(), 0);
+        // Buckets are taken whole while they fit. If the very first does not, it is split, or if it is all
+        // ties a part of it is taken.
         loop {
             let band = self.bands.len() - 1;
             let buckets = &mut self.bands[band].buckets;
@@ -339,7 +344,7 @@ impl<T> Bands<T> {
                 self.len -= taken.len();
                 return (taken, true);
             } else {
-                self.split(Place { band, bucket }, true);
+                self.split(BucketIndex { band, bucket }, true);
             }
         }
         self.len -= len;

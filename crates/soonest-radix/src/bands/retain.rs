@@ -5,7 +5,7 @@ use core::mem;
 
 use soonest_core::backend::Entry;
 
-use super::{Bands, Place};
+use super::{Bands, BucketIndex};
 use crate::band::Band;
 use crate::chain::Chain;
 use crate::ties;
@@ -14,13 +14,13 @@ impl<T> Bands<T> {
     /// `keep` and the payloads' `Drop` run only while every chain is in place, so they may panic.
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Entry<T>) -> bool) {
         // Entries are about to change blocks, so a mark can be kept only where it holds for all.
-        while let Some(place) = self.find_ties_with_others() {
-            self.split(place, false);
+        while let Some(at) = self.find_ties_with_others() {
+            self.split(at, false);
         }
         let mut verdicts = Vec::new();
         for band in 0..self.bands.len() {
             for bucket in 0..self.bands[band].buckets.len() {
-                self.retain_in(Place { band, bucket }, &mut verdicts, &mut keep);
+                self.retain_in(BucketIndex { band, bucket }, &mut verdicts, &mut keep);
             }
         }
     }
@@ -28,11 +28,11 @@ impl<T> Bands<T> {
     /// If the bucket is marked as ties, that must hold for all of it.
     fn retain_in(
         &mut self,
-        place: Place,
+        at: BucketIndex,
         verdicts: &mut Vec<bool>,
         keep: &mut impl FnMut(&Entry<T>) -> bool,
     ) {
-        let chain = &mut self.bands[place.band].buckets[place.bucket];
+        let chain = &mut self.bands[at.band].buckets[at.bucket];
         if chain.is_empty() {
             return;
         }
@@ -53,10 +53,10 @@ impl<T> Bands<T> {
         rejected.discard(&mut self.pool);
     }
 
-    fn find_ties_with_others(&mut self) -> Option<Place> {
+    fn find_ties_with_others(&mut self) -> Option<BucketIndex> {
         self.bands.iter_mut().enumerate().find_map(|(band, Band { buckets, .. })| {
             let is_mixed = |chain: &mut Chain<T>| chain.is_marked_as_ties() && !ties::check(chain);
-            Some(Place { band, bucket: buckets.iter_mut().position(is_mixed)? })
+            Some(BucketIndex { band, bucket: buckets.iter_mut().position(is_mixed)? })
         })
     }
 }

@@ -81,7 +81,7 @@ impl Sorter {
         // SAFETY: the places of `len` entries are each of `0..len` once.
         unsafe { place_each(run, chain, pool, next_place) };
         if !places.exact {
-            finish(run.front_mut(), &mut [0; LANES]);
+            finish(run.active_mut(), &mut [0; LANES]);
         }
     }
 
@@ -105,7 +105,7 @@ impl Sorter {
         unsafe { place_each(run, chain, pool, next_place) };
         if !cells.are_exact {
             self.scratch.resize(self.scratch.len().max(len), 0);
-            finish(run.front_mut(), &mut self.scratch);
+            finish(run.active_mut(), &mut self.scratch);
         }
     }
 

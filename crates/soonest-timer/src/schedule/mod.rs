@@ -2,24 +2,24 @@
 //!
 //! ```text
 //! pages      0: [ 12  15  31 ... ]    1: [ 9  40 ... ]    2: [ 15  16 ... ]
-//! fronts     9 in page 1,  12 in page 0,  15 in page 2          (one such list for each clock)
+//! merge      9 in page 1,  12 in page 0,  15 in page 2          (one such list for each clock)
 //! ```
 //!
 //! The schedule is used under the queue's lock, so no call may take long. That is why the alarms are
 //! kept in [pages](page) of bounded size: whatever must go through many alarms, such as listing,
 //! shrinking or following the wall clock, goes through one page in a call. An alarm stays in
-//! the page that it was added to, and the [fronts] merge the pages into one order.
+//! the page that it was added to, and a [`merge`] puts the pages in one order.
 
-mod fronts;
+mod merge;
 mod page;
 
 use std::mem;
 use std::ops::Range;
 use std::time::Duration;
 
-use fronts::Fronts;
+use merge::Merge;
 pub(crate) use page::{Alarm, Summary};
-use page::{Page, Place};
+use page::{Page, Turn};
 
 use crate::AlarmId;
 use crate::action::Action;
@@ -48,7 +48,7 @@ pub(crate) struct Schedule {
     /// The other pages that have room. The last of them is filled first.
     open: Vec<u32>,
     /// Indexed by [`ClockKind`].
-    fronts: [Fronts; 2],
+    merges: [Merge; 2],
     len: usize,
     next_number: u32,
     next_seq: u64,
@@ -78,7 +78,7 @@ impl Schedule {
             (_, Some(&index)) => index,
             (_, None) => self.add_page(),
         };
-        let seq = self.take_place(index, deadline);
+        let seq = self.take_turn(index, deadline);
         let page = &mut self.pages[index as usize];
         let id = page.add(deadline, action, period, seq, self.next_number);
         if index > 0 && page.is_full() {
@@ -101,10 +101,10 @@ impl Schedule {
 
     /// Gives the `seq` of an alarm of this page that goes last among those of its deadline.
     #[inline]
-    fn take_place(&mut self, page: u32, deadline: Deadline) -> u64 {
+    fn take_turn(&mut self, page: u32, deadline: Deadline) -> u64 {
         let seq = self.next_seq;
         self.next_seq += 1;
-        self.fronts[deadline.clock as usize].include(page, Place { key: deadline.key(), seq });
+        self.merges[deadline.clock as usize].include(page, Turn { key: deadline.key(), seq });
         seq
     }
 
@@ -124,7 +124,7 @@ impl Schedule {
     }
 
     fn move_pending(&mut self, id: AlarmId, deadline: Deadline) {
-        let seq = self.take_place(id.page, deadline);
+        let seq = self.take_turn(id.page, deadline);
         self.pages[id.page as usize].reschedule(id.handle, deadline, seq);
     }
 
@@ -166,8 +166,8 @@ impl Schedule {
 
     fn first_on(&mut self, clock: ClockKind) -> Option<(AlarmId, Deadline)> {
         let first_of = |page: u32| self.pages[page as usize].first(clock);
-        let (id, place) = self.fronts[clock as usize].first(first_of)?;
-        Some((id, Deadline { clock, at: place.key.into() }))
+        let (id, turn) = self.merges[clock as usize].first(first_of)?;
+        Some((id, Deadline { clock, at: turn.key.into() }))
     }
 
     pub(crate) fn has_dates(&mut self) -> bool {

@@ -1,7 +1,7 @@
 //! A page: a few thousand alarms, so few that going through them all is quick.
 //!
 //! Each of them lives in one agenda, whose handle is part of its id. One that waits for a date is
-//! parked there at [`NEVER`], and has an entry in a second agenda. So it keeps its id when it moves
+//! kept there at [`NEVER`], and has an entry in a second agenda. So it keeps its id when it moves
 //! from one clock to the other.
 
 use std::mem::{self, ManuallyDrop};
@@ -31,9 +31,9 @@ const SPARSE: usize = 8;
 /// A page that never had this many alarms has too little memory to be worth giving back.
 const MIN_PEAK: usize = 64;
 
-/// An alarm's place in the order of its clock, among those of all pages.
+/// An alarm's turn in the order of its clock, among those of all pages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Place {
+pub(super) struct Turn {
     pub(super) key: Key,
     pub(super) seq: u64,
 }
@@ -127,7 +127,7 @@ impl Page {
             seq,
             number,
         };
-        let handle = self.alarms.add_with(parked(deadline), alarm);
+        let handle = self.alarms.add_with(time_among_alarms(deadline), alarm);
         self.peak = self.peak.max(self.alarms.len());
         if deadline.clock == ClockKind::Wall {
             self.add_date(handle, deadline.key());
@@ -156,7 +156,7 @@ impl Page {
         if deadline.clock == ClockKind::Wall {
             self.add_date(handle, deadline.key());
         }
-        self.alarms.reschedule(handle, parked(deadline));
+        self.alarms.reschedule(handle, time_among_alarms(deadline));
     }
 
     /// Removes an alarm whose action has been taken, and says whether it was pending.
@@ -193,14 +193,14 @@ impl Page {
         self.peak = self.alarms.len();
     }
 
-    /// The first alarm of a clock. At [`NEVER`] on the monotonic one, it may be a parked date.
-    pub(super) fn first(&self, clock: ClockKind) -> Option<(AlarmId, Place)> {
+    /// The first alarm of a clock. At [`NEVER`] on the monotonic one, it may be one that waits for a date.
+    pub(super) fn first(&self, clock: ClockKind) -> Option<(AlarmId, Turn)> {
         let (handle, key) = match clock {
             ClockKind::Monotonic => self.alarms.first_handle().zip(self.alarms.first_time())?,
             ClockKind::Wall => self.dates.peek().map(|date| (*date.payload, date.time))?,
         };
         let alarm = self.alarms.get(handle).expect("the alarm is pending").payload;
-        Some((self.id(handle, alarm), Place { key, seq: alarm.seq }))
+        Some((self.id(handle, alarm), Turn { key, seq: alarm.seq }))
     }
 
     /// Rewinds the ticks of the periodic dates to a wall clock that shows `now`. It gives those that
@@ -256,7 +256,7 @@ impl Page {
 
 /// An alarm's time in the agenda of alarms.
 #[inline]
-fn parked(deadline: Deadline) -> Key {
+fn time_among_alarms(deadline: Deadline) -> Key {
     match deadline.clock {
         ClockKind::Monotonic => deadline.key(),
         ClockKind::Wall => NEVER,

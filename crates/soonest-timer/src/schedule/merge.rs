@@ -7,41 +7,41 @@
 
 use std::collections::BTreeSet;
 
-use super::page::Place;
+use super::page::Turn;
 use crate::AlarmId;
 
 #[derive(Default)]
-pub(super) struct Fronts {
+pub(super) struct Merge {
     /// The bound of each page, by its index.
-    bounds: Vec<Option<Place>>,
+    bounds: Vec<Option<Turn>>,
     /// The same bounds in order, each with its page.
-    order: BTreeSet<(Place, u32)>,
+    order: BTreeSet<(Turn, u32)>,
 }
 
-impl Fronts {
+impl Merge {
     /// Takes note that a page has gained an alarm.
     #[inline]
-    pub(super) fn include(&mut self, page: u32, place: Place) {
-        if !matches!(self.bounds.get(page as usize), Some(&Some(bound)) if bound < place) {
-            self.set(page, Some(place));
+    pub(super) fn include(&mut self, page: u32, turn: Turn) {
+        if !matches!(self.bounds.get(page as usize), Some(&Some(bound)) if bound < turn) {
+            self.set(page, Some(turn));
         }
     }
 
     /// The first alarm of all. `first_of` tells a page's first alarm, and where that really is.
     pub(super) fn first(
         &mut self,
-        first_of: impl Fn(u32) -> Option<(AlarmId, Place)>,
-    ) -> Option<(AlarmId, Place)> {
+        first_of: impl Fn(u32) -> Option<(AlarmId, Turn)>,
+    ) -> Option<(AlarmId, Turn)> {
         loop {
             let &(bound, page) = self.order.first()?;
             match first_of(page) {
-                Some((id, place)) if place == bound => return Some((id, place)),
-                first => self.set(page, first.map(|(_, place)| place)),
+                Some((id, turn)) if turn == bound => return Some((id, turn)),
+                first => self.set(page, first.map(|(_, turn)| turn)),
             }
         }
     }
 
-    fn set(&mut self, page: u32, bound: Option<Place>) {
+    fn set(&mut self, page: u32, bound: Option<Turn>) {
         let index = page as usize;
         self.bounds.resize(self.bounds.len().max(index + 1), None);
         if let Some(old) = std::mem::replace(&mut self.bounds[index], bound) {
