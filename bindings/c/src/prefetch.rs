@@ -1,6 +1,9 @@
 //! Fetches what the upcoming payloads point to, so that their cache misses overlap.
 
+use std::ptr::without_provenance;
+
 use soonest::EventQueue;
+use soonest_core::backend::prefetch;
 
 use crate::event::Payload;
 
@@ -37,19 +40,10 @@ fn fetch_upcoming(queue: &impl EventQueue<Payload = Payload>) -> usize {
         return BATCH;
     }
     queue.upcoming().take(BATCH).fold(0, |count, event| {
+        let address = without_provenance::<u8>(event.payload.bits as usize);
         // The first 64 bytes at an address usually lie across two cache lines.
-        fetch(event.payload.bits);
-        fetch(event.payload.bits.wrapping_add(63));
+        prefetch(address);
+        prefetch(address.wrapping_add(63));
         count + 1
     })
 }
-
-#[cfg(target_arch = "x86_64")]
-fn fetch(address: u64) {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-    // SAFETY: every x86-64 has SSE, and a prefetch of any address is only a hint.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address as usize)) };
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn fetch(_address: u64) {}

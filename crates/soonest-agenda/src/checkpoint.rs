@@ -13,7 +13,8 @@ use soonest_core::checkpoint::{Checkpoint, CheckpointError};
 use soonest_core::{AddError, EventQueue, Time};
 
 use crate::generator::HandleGenerator;
-use crate::order::{Place, in_order};
+use crate::order::in_order;
+use crate::position::Place;
 use crate::slots::Slots;
 use crate::{Agenda, Handle, Ticket};
 

@@ -26,7 +26,9 @@ mod handle;
 mod listener;
 mod order;
 mod pages;
+mod position;
 mod slots;
+mod ticket;
 
 // The model runs here with the shrunk thresholds, and among the other tests with the real ones.
 #[cfg(test)]
@@ -46,4 +48,4 @@ pub use soonest_core::{
 pub use agenda::{Agenda, Iter};
 pub use handle::Handle;
 pub use listener::Listener;
-pub use order::Ticket;
+pub use ticket::Ticket;

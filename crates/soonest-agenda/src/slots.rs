@@ -17,8 +17,8 @@ use soonest_core::{Event, Time, TryReserveError};
 
 use crate::Handle;
 use crate::generator::HandleGenerator;
-use crate::order::Position;
 use crate::pages::{self, Pages};
+use crate::position::Position;
 
 const TAKEN: &str = "the slot is taken";
 

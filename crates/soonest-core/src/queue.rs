@@ -142,14 +142,6 @@ pub trait EventQueue {
         self.remove_first_if(|event| is_due(event.time, now))
     }
 
-    /// Drops the first event, which `was_cancelled` or else has come due. To most queues both are just
-    /// a removal, but a recorder tells them apart. An agenda takes its tickets this way.
-    #[inline]
-    fn drop_first(&mut self, was_cancelled: bool) {
-        let _ = was_cancelled;
-        self.remove_first();
-    }
-
     /// The events in any order. O(n), for all of soonest's queues.
     fn iter(&self) -> impl ExactSizeIterator<Item = Event<&Self::Payload, Self::Time>> {
         self.iter_in_order()

@@ -11,9 +11,8 @@
 //! remove,20,,1
 //! ```
 //!
-//! A [`Recorder`] writes one from any queue, and an [`AgendaRecorder`] from an agenda. A
-//! simulator takes a [`Recording`] as its listener. [`Trace`] reads and checks a trace, and
-//! [replays](Trace::replay) it.
+//! A [`Recorder`] writes one from any queue. An agenda or a simulator takes a [`Recording`] as its
+//! listener. [`Trace`] reads and checks a trace, and [replays](Trace::replay) it.
 
 #![forbid(unsafe_code)]
 
@@ -23,6 +22,6 @@ mod replay;
 mod trace;
 
 pub use read::{Fault, Limits, ReadError};
-pub use record::{AgendaRecorder, Recorder, Recording};
+pub use record::{Recorder, Recording};
 pub use replay::ReplayError;
 pub use trace::{Action, Op, TimeKind, Trace};

@@ -10,7 +10,7 @@ use proptest::test_runner::RngSeed;
 use soonest_agenda::{Agenda, Ticket};
 use soonest_core::{Event, EventQueue, Time};
 use soonest_heap::HeapQueue;
-use soonest_trace::{Action, AgendaRecorder, Recorder, Trace};
+use soonest_trace::{Action, Recorder, Recording, Trace};
 
 type HeapAgenda<K = u64> = Agenda<u32, HeapQueue<Ticket, K>>;
 
@@ -62,7 +62,7 @@ proptest! {
     fn an_agendas_file_replays(steps in steps()) {
         let (mut file, mut removed, mut agenda) = (Vec::new(), Vec::new(), HeapAgenda::new());
         let mut handles = vec![agenda.add(2, 0), agenda.add(1, 0), HeapAgenda::new().add(1u64, 0)];
-        let mut agenda = AgendaRecorder::new(agenda, &mut file);
+        let mut agenda = agenda.with_listener(Recording::new(&mut file));
         for (step, time, n) in steps {
             let handle = *handles.iter().rev().cycle().nth(n as usize).unwrap();
             let pending = agenda.contains(handle);
@@ -85,7 +85,7 @@ proptest! {
             }
         }
         let left = agenda.len();
-        agenda.finish()?;
+        agenda.take_listener().1.finish()?;
         check(&file, &removed, left);
     }
 }

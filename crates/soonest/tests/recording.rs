@@ -35,19 +35,6 @@ fn a_cancel_is_a_cancel_and_each_tick_a_remove() {
 }
 
 #[test]
-fn a_recorder_under_an_agenda_writes_a_cancel_as_a_cancel() {
-    let mut file = Vec::new();
-    let mut agenda = soonest::agenda::Agenda::with_queue(Recorder::new(Queue::new(), &mut file));
-    let [five, _] = [5_u64, 7].map(|time| agenda.add(time, ()));
-    agenda.cancel(five);
-    agenda.remove_first();
-    drop(agenda);
-
-    let rows = "op,time,priority,id add,5,,0 add,7,,1 cancel,,,0 remove,7,,1 ";
-    assert_eq!(str::from_utf8(&file).unwrap().replace('\n', " "), rows);
-}
-
-#[test]
 fn a_recorder_under_an_agenda_writes_a_trace_that_replays_after_many_cancels_and_moves() {
     let mut file = Vec::new();
     let mut agenda = soonest::agenda::Agenda::with_queue(Recorder::new(Queue::new(), &mut file));
@@ -63,6 +50,5 @@ fn a_recorder_under_an_agenda_writes_a_trace_that_replays_after_many_cancels_and
 
     let trace = Trace::read("recorded", &file[..]).unwrap();
     assert!(trace.removes() >= fired, "each event that fired has its row");
-    assert!(trace.cancels() >= 1000, "a tombstone is written as a cancel");
     trace.replay(&mut Queue::<u32>::new()).unwrap();
 }

@@ -63,14 +63,6 @@ impl<T, Q: EventQueue<Payload = Ticket>, L: Listener<Q::Time>> EventQueue for Ag
         self.upcoming()
     }
 
-    fn drop_first(&mut self, was_cancelled: bool) {
-        if !was_cancelled {
-            self.remove_first();
-        } else if let Some(handle) = self.first_handle() {
-            self.cancel(handle);
-        }
-    }
-
     fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
         self.try_reserve(additional)
     }

@@ -6,14 +6,16 @@ use soonest_core::EventQueue;
 use soonest_core::backend::Rank;
 
 use super::horizon::Phase;
-use super::{Order, Place, State, Ticket, in_order, rank_of, state_of};
+use super::{Order, in_order, rank_of, state_of};
+use crate::position::Place;
 use crate::slots::Slots;
+use crate::ticket::{State, Ticket};
 
 impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     pub(crate) fn check_invariants<T>(&self, slots: &Slots<T>) {
         assert!(self.knows_first(slots), "the first event is at hand");
         if self.seats.are_open() {
-            assert_eq!((self.boundary, self.debt, self.queue.len()), (Rank::MAX, 0, 0));
+            assert_eq!((self.boundary, self.backlog, self.queue.len()), (Rank::MAX, 0, 0));
             return self.seats.check_invariants(&in_order(slots));
         }
         assert_eq!(self.boundary, self.front.last().map_or(0, Place::rank), "the boundary");
@@ -21,7 +23,7 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
             (in_order(slots), |place: &Place| slots.position(place.slot).mark.state());
         let having = |wanted| all.iter().filter(move |place| state(place) == wanted);
 
-        for (list, state) in [(&self.front, State::FRONT), (&self.aside, State::ASIDE)] {
+        for (list, state) in [(&self.front, State::FRONT), (&self.overflow, State::OVERFLOW)] {
             list.check_invariants();
             assert!(list.iter().eq(having(state)), "a list has the events in state {state:?}");
         }
@@ -31,11 +33,12 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         let mut ticketed = self.check_tickets(slots);
         ticketed.sort_unstable();
         assert!(ticketed.iter().eq(all.iter().filter(|it| state(it).has_ticket())), "the tickets");
-        let [exact, far] = [State::EXACT, State::FAR].map(|state| having(state).count());
-        let listed = self.front.len() + self.aside.len();
+        let [ordered, far] = [State::ORDERED, State::FAR].map(|state| having(state).count());
+        let listed = self.front.len() + self.overflow.len();
         assert_eq!(ticketed.len() + listed + far, all.len(), "each event is in the order");
-        let debt = self.queue.len() - exact + self.aside.len() + self.horizon.reserve;
-        assert_eq!(self.debt, debt, "the debt");
+        let tombstones_and_unordered = self.queue.len() - ordered;
+        let backlog = tombstones_and_unordered + self.overflow.len() + self.horizon.scan_work;
+        assert_eq!(self.backlog, backlog, "the backlog");
 
         for &place in having(State::FAR) {
             let is_unscanned =
@@ -53,13 +56,13 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
 
     /// Gives the places of the events that have tickets.
     fn check_tickets<T>(&self, slots: &Slots<T>) -> Vec<Place> {
-        let (mut places, mut last_exact) = (Vec::new(), None);
+        let (mut places, mut last_ordered) = (Vec::new(), None);
         for ticket in self.queue.iter_in_order() {
             let Some(state) = state_of(*ticket.payload, slots) else { continue };
             let place = slots.position(ticket.payload.slot()).place(ticket.payload.slot());
             assert_eq!(rank_of(ticket), place.rank(), "a ticket is at the rank of its event");
-            assert!(last_exact < Some(place), "no older tie is behind an exact ticket");
-            last_exact = if state == State::EXACT { Some(place) } else { last_exact };
+            assert!(last_ordered < Some(place), "no older tie is behind an ordered ticket");
+            last_ordered = if state == State::ORDERED { Some(place) } else { last_ordered };
             places.push(place);
         }
         let tickets = (0..slots.end()).map(|slot| slots.position(slot).mark.tickets());

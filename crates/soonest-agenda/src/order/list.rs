@@ -5,9 +5,15 @@
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
+use core::mem;
+use core::ops::Deref;
 
-use super::Place;
-use super::chunk::{CHUNK, Chunk};
+use soonest_core::threshold;
+
+use crate::position::Place;
+
+/// The most places in a chunk.
+const CHUNK: usize = threshold!(32, [2, 8, 7]);
 
 #[derive(Clone, Default)]
 pub(super) struct List {
@@ -115,7 +121,7 @@ impl List {
     #[inline]
     fn count_removal(&mut self, index: usize) {
         self.len -= 1;
-        // The first chunk is soon used up anyway.
+        // The first chunk is not merged while it has places, since it is soon used up anyway.
         let sparse = if index == 0 { 0 } else { CHUNK / 2 };
         if self.chunks.len() > 1 && self.chunks[index].len() <= sparse {
             self.merge_around(index);
@@ -128,6 +134,7 @@ impl List {
         self.first = self.chunks[0].first().copied();
     }
 
+    /// Merges a chunk with the next one and with the one before, where the two are sparse enough.
     #[inline(never)]
     fn merge_around(&mut self, index: usize) {
         for later in [index + 1, index] {
@@ -161,5 +168,102 @@ impl List {
         assert!(lens.len() == 1 || !lens.contains(&0), "no chunk is empty");
         let mut pairs = lens.windows(2).skip(1);
         assert!(pairs.all(|pair| pair[0] + pair[1] > CHUNK / 2), "sparse chunks are merged");
+    }
+}
+
+/// A short sorted stretch of a list, with room at both ends. It derefs to its places.
+#[derive(Clone, Default)]
+struct Chunk {
+    /// The places from `start` on. What is before that is room.
+    buffer: Vec<Place>,
+    start: usize,
+}
+
+impl Deref for Chunk {
+    type Target = [Place];
+
+    #[inline]
+    fn deref(&self) -> &[Place] {
+        self.buffer.get(self.start..).unwrap_or_default()
+    }
+}
+
+impl Chunk {
+    fn with_capacity(capacity: usize) -> Self {
+        Self { buffer: Vec::with_capacity(capacity), start: 0 }
+    }
+
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.len() == CHUNK
+    }
+
+    /// Adds places that come after all the others.
+    #[inline]
+    fn extend(&mut self, places: &[Place]) {
+        if self.buffer.capacity() - self.buffer.len() < places.len() {
+            self.make_room_behind(places.len());
+        }
+        self.buffer.extend_from_slice(places);
+    }
+
+    #[inline(never)]
+    fn make_room_behind(&mut self, room: usize) {
+        self.buffer.drain(..self.start);
+        self.start = 0;
+        self.buffer.reserve_exact((self.len() + room + 3).min(CHUNK - self.len()));
+    }
+
+    /// Searching and shifting share one loop, from the nearer end, so only its end is mispredicted.
+    #[inline]
+    fn insert(&mut self, place: Place) {
+        if self.start > 0 && self.get(self.len() / 2).is_none_or(|middle| place.is_before(middle)) {
+            self.start -= 1;
+            let (places, mut hole) = (&mut self.buffer[self.start..], 0);
+            while let Some(&next) = places.get(hole + 1).filter(|next| next.is_before(&place)) {
+                places[hole] = next;
+                hole += 1;
+            }
+            places[hole] = place;
+        } else {
+            self.extend(&[place]);
+            let places = &mut self.buffer[self.start..];
+            let mut hole = places.len() - 1;
+            while hole > 0 && place.is_before(&places[hole - 1]) {
+                places[hole] = places[hole - 1];
+                hole -= 1;
+            }
+            places[hole] = place;
+        }
+    }
+
+    #[inline]
+    fn pop_first(&mut self) {
+        self.start += 1;
+    }
+
+    /// Removes the place of a slot, which is here.
+    #[inline]
+    fn remove(&mut self, slot: u32) {
+        let (places, mut at) = (&mut self.buffer[self.start..], 0);
+        // The places before it each move up by one, and the last of those moves overwrites it.
+        let mut carried = places[0];
+        while carried.slot != slot {
+            at += 1;
+            carried = mem::replace(&mut places[at], carried);
+        }
+        self.start += 1;
+    }
+
+    /// Gives away the later half.
+    fn split(&mut self) -> Self {
+        let mut later = Self::with_capacity(CHUNK);
+        later.extend(&self[self.len() / 2..]);
+        self.buffer.truncate(self.buffer.len() - later.len());
+        later
+    }
+
+    fn allocated_bytes(&self) -> usize {
+        self.buffer.capacity() * size_of::<Place>()
     }
 }

@@ -1,51 +1,53 @@
-//! The order of the events: a queue of tickets, two short sorted lists, and a horizon.
+//! Which event is first. This is what makes a cancel cheap on a queue that cannot search.
 //!
 //! ```text
-//!   front        ≤     queue   a  ×  (b)  c  ×  (d)       ≤   horizon   <   far events
-//!   sorted             aside   e  f                                          only in their slots
+//!   front list    ≤    queue      a  ×  (b)  c  ×  (d)    ≤   horizon   <   far events,
+//!                      overflow   e  f                                      only in their slots
 //!
-//!                      exact tickets, (late) ones and × tombstones
+//!                      a: an ordered ticket    (b): an unordered ticket    ×: a tombstone
 //! ```
 //!
-//! An add puts a ticket in the queue. Until something is cancelled or moved, that is all there is.
+//! Every event is in a *slot*. To *file* it is to put it in the order, which an add does by putting a
+//! *ticket* with the slot's number in the queue. Until something is cancelled or moved, that is all
+//! there is. Each of the other parts answers one problem.
 //!
-//! **A cancel or a move never searches the queue.** A move takes a new ticket, and the old one stays
-//! behind as a *tombstone* until it comes up. A slot that has run out of tickets has its event *set
-//! aside*.
+//! **The queue cannot find a ticket.** So a cancel leaves the ticket where it is, as a *tombstone*, to be
+//! dropped when it comes up. A move does the same, and takes a new ticket. A slot can have only a few
+//! tickets in the queue, and when it has run out, its event goes in the sorted *overflow* list.
 //!
-//! **While most events are cancelled or moved before they are due,** most tickets are wasted. Then
-//! there is a [`horizon`], and an event beyond it gets none: to add, move or cancel it only writes to
-//! its slot. When time nears the horizon, that moves on, and a scan of the slots finds the events that
-//! it has passed.
+//! **Tickets are wasted if most events are cancelled or moved before they are due,** as timeouts are.
+//! Then the agenda sets a [`horizon`]. An event beyond it is *far* and gets no ticket, so to add, move or
+//! cancel it only writes to its slot. When nothing is left before the horizon, that moves on, and a
+//! [`scan`] of the slots gives tickets to the events that it has passed.
 //!
-//! **A small agenda** whose events are cancelled or moved does without tickets, and [seats](seats) them
-//! all in a tournament.
+//! **A scan does not keep ties in order.** Each add and move draws a sequence number, which decides
+//! among events of one *rank*, that is of one time and priority. Tickets that are issued in that order
+//! are *ordered*, and the queue keeps them so. A scan issues *unordered* ones, as it meets the slots.
+//! When unordered ties come up they are sorted, and wait in the overflow list if more may follow.
 //!
-//! **Ties.** Each add and move draws a sequence number. The queue keeps *exact* tickets in that order
-//! by itself, but a scan issues *late* ones in the order of the slots. When such ties come up, their
-//! events wait aside for their turn by sequence number.
-//!
-//! **Pauses.** Tombstones, late tickets, events aside and the next scan are a *debt* of work, all of
-//! which could stand between the first event and the second. So the next events are found ahead of
-//! time, and kept in the front list, where a cancel leaves nothing behind. A call takes at most one
-//! event from the front, and [settles](settle) more than `PACE` steps of the debt unless
+//! **No call may pause for long,** yet a million tombstones could lie between the first event and the
+//! second. So the next events are found ahead of time and kept in the sorted *front* list, from which a
+//! cancel takes them without a trace. The *backlog* is the work that could lie between two events:
+//! a step for each tombstone, each unordered ticket and each event in the overflow list, and the steps
+//! of the next scan. A call takes at most one event from the front, and then [settles](settle): it does
+//! a little more than `WORK_BUDGET` steps of that work, unless already
 //!
 //! ```text
-//! debt ≤ PACE × max(1, events in the front)
+//! backlog ≤ WORK_BUDGET × max(1, events in the front)
 //! ```
 //!
-//! If the front is empty, there is no horizon, nothing is aside, and the first ticket is exact.
+//! So the backlog is done before the front runs out. If the front is empty, there is no horizon, the
+//! overflow list is empty, and the first ticket is an ordered one.
+//!
+//! **All this costs too much in a small agenda.** Once one of its events is cancelled or moved, it does
+//! without tickets, and [`seats`] all of them in a tournament.
 
-mod chunk;
 mod horizon;
 mod invariants;
 mod list;
-mod place;
-mod reach;
 mod scan;
 mod seats;
 mod settle;
-mod ticket;
 
 use alloc::vec::Vec;
 
@@ -54,11 +56,10 @@ use soonest_core::{Event, EventQueue, Priority, Refusal, Time, TryReserveError, 
 
 use self::horizon::Horizon;
 use self::list::List;
-pub(crate) use self::place::{Place, Position};
 use self::seats::Seats;
-pub use self::ticket::Ticket;
-use self::ticket::{Mark, State};
+use crate::position::{Place, Position};
 use crate::slots::Slots;
+use crate::ticket::{State, Ticket};
 
 /// The order starts afresh after this many adds and moves, which is before a sequence number or the
 /// origin of a handle outgrows the bits that a slot keeps of it.
@@ -71,14 +72,17 @@ pub(crate) struct Order<Q> {
     max_key: u64,
     /// The first events of all. They have no tickets.
     front: List,
-    /// The rank of the front's last event, or zero. An event before it joins the front.
+    /// The rank of the front's last event, or zero. An event of a lower rank joins the front.
     boundary: Rank,
-    /// While these are open, they are the front, and have all of the events.
+    /// While these are open they take the front's part, and all events are in them.
     seats: Seats,
-    aside: List,
+    /// Events behind the front that a ticket cannot stand for.
+    overflow: List,
     horizon: Horizon,
-    /// One for each tombstone and each event that is late or aside, and the horizon's reserve.
-    debt: usize,
+    /// The steps of work that could lie between one event and the next. Every call tests it, and to add it
+    /// up there from its parts was up to 3% slower.
+    backlog: usize,
+    /// The sequence number for the next event that is filed.
     next_seq: u64,
     /// The sequence number at which the horizon is next [reviewed](Self::review).
     review_at: u64,
@@ -96,9 +100,9 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
             front: List::default(),
             boundary: 0,
             seats: Seats::default(),
-            aside: List::default(),
+            overflow: List::default(),
             horizon: Horizon::NONE,
-            debt: 0,
+            backlog: 0,
             next_seq: 0,
             review_at: 1,
             end_seq: SEQ_SPAN,
@@ -136,19 +140,19 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         self.next_seq >= self.end_seq
     }
 
-    /// Puts an event that is not in the order last among those of this key and its priority, and says
+    /// Files an event that is not in the order, behind all others of this key and its priority. Says
     /// whether [`settle`](Self::settle) must follow.
     #[inline(always)]
     pub(crate) fn file(&mut self, slot: u32, position: &mut Position, key: u64) -> bool {
         let seq = self.next_seq;
         self.next_seq += 1;
         position.set(key, seq);
-        if self.horizon.is_short_of(key) {
+        if self.horizon.is_surely_far(key) {
             position.mark.set_state(State::FAR);
         } else if let place = position.place(slot)
-            && self.horizon.takes_exact_ticket(key)
+            && self.horizon.takes_ordered_ticket(key)
             && place.rank() >= self.boundary
-            && let Some(ticket) = position.mark.issue(slot, State::EXACT)
+            && let Some(ticket) = position.mark.issue(slot, State::ORDERED)
         {
             self.enqueue(place, ticket);
         } else {
@@ -158,6 +162,7 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         false
     }
 
+    /// Files an event that belongs in the front, or is near the horizon, or whose slot is out of tickets.
     #[inline(never)]
     fn file_slowly(&mut self, slot: u32, position: &mut Position) {
         let place = position.place(slot);
@@ -165,6 +170,7 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
             if !self.seats.are_open() {
                 self.front.insert(place);
             } else if !self.seats.enter(place) {
+                // The agenda has outgrown its seats. A review follows at once, and files every event anew.
                 self.review_at = 0;
             }
             return position.mark.set_state(State::FRONT);
@@ -180,41 +186,42 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         self.queue.add_with_priority(Time::from_key(place.key), place.priority, ticket);
     }
 
-    /// Gives an event a ticket, or sets it aside if its slot can have no more.
+    /// Gives an event a ticket, or puts it in the overflow list if its slot can have no more.
     #[inline]
     fn issue_ticket(&mut self, slot: u32, position: &mut Position, state: State) {
         match position.mark.issue(slot, state) {
             Some(ticket) => {
-                self.debt += usize::from(state == State::LATE);
+                self.backlog += usize::from(state == State::UNORDERED);
                 self.enqueue(position.place(slot), ticket);
             }
             None => {
                 self.horizon.note_lack_of_ticket();
-                self.set_aside(slot, position);
+                self.put_in_overflow(slot, position);
             }
         }
     }
 
     #[inline(never)]
-    fn set_aside(&mut self, slot: u32, position: &mut Position) {
-        self.aside.insert(position.place(slot));
-        position.mark.set_state(State::ASIDE);
-        self.debt += 1;
+    fn put_in_overflow(&mut self, slot: u32, position: &mut Position) {
+        self.overflow.insert(position.place(slot));
+        position.mark.set_state(State::OVERFLOW);
+        self.backlog += 1;
     }
 
     /// Takes an event out of the order. [`settle`](Self::settle) must follow.
     #[inline(always)]
     pub(crate) fn cancel(&mut self, slot: u32, position: &mut Position) {
-        // A late ticket becomes a tombstone, which is no more of a debt than it was.
-        if !position.mark.is_late_or_far() {
+        // An unordered ticket becomes a tombstone too, but it is in the backlog already.
+        if !position.mark.is_unordered_or_far() {
             match position.mark.state() {
-                State::EXACT => self.debt += 1,
+                State::ORDERED => self.backlog += 1,
                 _ => self.unlist(slot, position),
             }
         }
         position.mark.set_state(State::IDLE);
     }
 
+    /// Takes an event out of the seats, the front or the overflow list, whichever it is in.
     #[inline(never)]
     fn unlist(&mut self, slot: u32, position: &Position) {
         if self.seats.are_open() {
@@ -223,8 +230,8 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
             self.front.remove(position.place(slot));
             self.boundary = self.front.last().map_or(0, Place::rank);
         } else {
-            self.aside.remove(position.place(slot));
-            self.debt -= 1;
+            self.overflow.remove(position.place(slot));
+            self.backlog -= 1;
         }
     }
 
@@ -277,11 +284,14 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     #[inline]
     pub(crate) fn upcoming<T>(&self, slots: &Slots<T>) -> impl Iterator<Item = u32> {
         let tickets = self.queue.upcoming().map(|first| *first.payload);
-        let exact = tickets
-            .take_while(|&it| self.front.is_empty() && state_of(it, slots) != Some(State::LATE))
+        // Tickets tell the true order only if no front is before them, and up to the first unordered one.
+        let ordered = tickets
+            .take_while(|&it| {
+                self.front.is_empty() && state_of(it, slots) != Some(State::UNORDERED)
+            })
             .filter(|&ticket| state_of(ticket, slots).is_some());
         let front = self.front.iter().map(|place| place.slot).chain(self.seats.first());
-        front.chain(exact.map(Ticket::slot))
+        front.chain(ordered.map(Ticket::slot))
     }
 
     /// Starts afresh with events that are in slots 0, 1, 2 and so on, in order.
@@ -307,8 +317,9 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     fn forget_events(&mut self) {
         self.queue.clear();
         self.seats.close();
-        (self.front, self.aside, self.horizon) = (List::default(), List::default(), Horizon::NONE);
-        (self.boundary, self.debt) = (0, 0);
+        (self.front, self.overflow, self.horizon) =
+            (List::default(), List::default(), Horizon::NONE);
+        (self.boundary, self.backlog) = (0, 0);
     }
 
     pub(crate) fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
@@ -320,18 +331,18 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
             let is_live = state_of(ticket, slots).is_some();
             if !is_live {
                 slots.position_mut(ticket.slot()).mark.release(ticket);
-                self.debt -= 1;
+                self.backlog -= 1;
             }
             is_live
         });
         self.queue.shrink_to_fit();
         self.seats.shrink_to_fit();
         self.front.shrink_to_fit();
-        self.aside.shrink_to_fit();
+        self.overflow.shrink_to_fit();
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        let lists = self.front.allocated_bytes() + self.aside.allocated_bytes();
+        let lists = self.front.allocated_bytes() + self.overflow.allocated_bytes();
         self.queue.allocated_bytes() + lists + self.seats.allocated_bytes()
     }
 }

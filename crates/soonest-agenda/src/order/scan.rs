@@ -2,15 +2,16 @@
 
 use soonest_core::{Event, EventQueue, threshold};
 
-use super::horizon::Phase;
-use super::reach::NARROW;
+use super::Order;
+use super::horizon::{NARROW, Phase};
 use super::settle::BATCH;
-use super::{Order, Place, State, Ticket};
 use crate::generator::spread;
+use crate::position::Place;
 use crate::slots::Slots;
+use crate::ticket::{State, Ticket};
 
-/// The most events that a sample has before the horizon. The [debt of a scan](super::reach::scan_debt)
-/// allows for the error of so many.
+/// The most events that a sample has before the horizon. The work that is allowed for a scan
+/// covers the error of such a sample.
 const SAMPLED: usize = threshold!(24, [2, 3, 4]);
 
 /// The slots that are scanned in one go, each with a bit in one word.
@@ -27,20 +28,21 @@ fn scramble(number: u64) -> u64 {
 }
 
 impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
-    /// A place behind the front, before which lie the events of the horizon's share of the slots. If
-    /// there are not so many events, it is the end.
+    /// A place behind the front that has the wanted fraction of the slots' events before it, by a sample.
+    /// If there are not so many events, it is the end.
     #[inline(never)]
     pub(super) fn choose_horizon<T>(&self, slots: &Slots<T>) -> Place {
         let end = slots.end() as usize;
-        let share = self.horizon.reach.share();
-        if share == 1 {
+        let one_in = self.horizon.reach.one_in();
+        if one_in == 1 {
             return Place::END;
         }
+        // The sample is of `wanted × one_in` slots, and its `wanted` earliest events are kept in `least`.
         let wanted = (end / (16 * NARROW)).clamp(2, SAMPLED);
-        // The length of a part of the slots, in 2^-32 of a slot.
-        let part = ((end as u64) << 32) / (wanted * share) as u64;
+        // The slots are cut in that many equal parts. This is the length of one, with 32 bits of fraction.
+        let part = ((end as u64) << 32) / (wanted * one_in) as u64;
         let (mut least, seed) = ([Place::END; SAMPLED], scramble(self.next_seq));
-        for index in 0..(wanted * share) as u64 {
+        for index in 0..(wanted * one_in) as u64 {
             // One slot from each part, at random. Any pattern in the offsets could be in step with one in
             // the times.
             let offset = (part >> 32) * (scramble(seed.wrapping_add(index)) >> 32);
@@ -69,9 +71,9 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
         if self.queue.len() > end / 4 && self.try_start_emptying(slots) {
             return 1;
         }
-        self.horizon.reach.move_on(self.next_seq, end, self.affordable_debt());
+        self.horizon.reach.move_on(self.next_seq, end, self.affordable_backlog());
         self.horizon.set(self.choose_horizon(slots), Phase::Scanning { next: 0 });
-        self.update_reserve(slots);
+        self.update_scan_work(slots);
         STRIDE_STEPS
     }
 
@@ -88,7 +90,7 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
             near &= near - 1;
             let position = slots.position_mut(slot);
             if position.mark.is(State::FAR) && position.place(slot) <= last {
-                self.issue_ticket(slot, position, State::LATE);
+                self.issue_ticket(slot, position, State::UNORDERED);
                 steps += 1;
             }
         }
@@ -96,14 +98,15 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
             self.horizon.phase = Phase::Scanning { next: next + count };
         } else {
             self.horizon.set(last, Phase::Serving);
-            self.update_reserve(slots);
-            self.horizon.wasteful_debt = usize::MAX;
+            self.update_scan_work(slots);
+            // The scan's own tickets have grown the backlog, so the next review cannot judge by it.
+            self.horizon.wasteful_backlog = usize::MAX;
         }
         steps
     }
 
-    /// Leaves a few of the events that have tickets, or are aside, with neither. Once all are far, it
-    /// starts a scan.
+    /// Makes far a few of the events in the queue or the overflow list. Once both are empty, it starts a
+    /// scan.
     #[inline(never)]
     pub(super) fn empty_some<T>(&mut self, slots: &mut Slots<T>) -> usize {
         let steps = (0..BATCH).take_while(|_| self.empty_one(slots)).count();
@@ -113,13 +116,13 @@ impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
     #[inline]
     fn empty_one<T>(&mut self, slots: &mut Slots<T>) -> bool {
         if let Some(Event { payload: &ticket, .. }) = self.queue.peek() {
-            self.queue.drop_first(true);
+            self.queue.remove_first();
             self.look_ahead(slots);
             let state = slots.position_mut(ticket.slot()).mark.redeem(ticket, State::FAR);
-            self.debt -= usize::from(state != State::EXACT);
-        } else if let Some(Place { slot, .. }) = self.aside.pop_first() {
+            self.backlog -= usize::from(state != State::ORDERED);
+        } else if let Some(Place { slot, .. }) = self.overflow.pop_first() {
             slots.position_mut(slot).mark.set_state(State::FAR);
-            self.debt -= 1;
+            self.backlog -= 1;
         } else {
             return false;
         }

@@ -8,10 +8,12 @@
 use soonest_core::backend::{Node, Rank, Tournament, VACANT};
 use soonest_core::{EventQueue, threshold};
 
-use super::{Mark, Order, Place, Ticket, in_order};
+use super::{Order, in_order};
+use crate::position::Place;
 use crate::slots::Slots;
+use crate::ticket::{Mark, Ticket};
 
-/// The most slots. Opening and closing files each event again, which must fit in a call's steps.
+/// The most slots that can be seated. Opening and closing files each event again, which must fit in a call's steps.
 const MOST: u32 = threshold!(256, [4, 16, 0]);
 
 /// The adds and moves for which the seats stay open.
@@ -47,6 +49,8 @@ impl Seats {
         self.first().map(|_| self.tournament.winner()[1])
     }
 
+    /// The high word is the key. The low one has the priority, the sequence number since the seats
+    /// opened, and in its last byte the slot. So leaves compare as places do.
     #[inline(always)]
     fn leaf(&self, place: Place) -> Node {
         const { assert!(MOST <= 1 << u8::BITS && TERM + (MOST as u64) < 1 << 23) };
@@ -88,11 +92,13 @@ impl Seats {
 }
 
 impl<Q: EventQueue<Payload = Ticket>> Order<Q> {
-    /// Closes the seats if they are open, or opens them if that would pay. Says whether they are open.
+    /// Closes the seats if they are open, or opens them if that would pay. Either files every event anew.
+    /// Says whether they are now open.
     pub(super) fn review_seats<T>(&mut self, slots: &mut Slots<T>, suits_a_horizon: bool) -> bool {
-        // On timeouts, a horizon is faster than a fourth round of matches.
+        // A match is among four, so 64 seats take three rounds. On timeouts, a horizon beats a fourth.
         let most = if suits_a_horizon { MOST / 4 } else { MOST };
-        let opens = self.debt > 0 && (1..=most).contains(&slots.end());
+        // Open seats have no backlog, so they always close, and reopen when a tombstone shows the need.
+        let opens = self.backlog > 0 && (1..=most).contains(&slots.end());
         if opens || self.seats.are_open() {
             let places = in_order(slots);
             self.forget_events();

@@ -106,7 +106,7 @@ fn no_call_meets_a_long_run_of_cancelled_or_moved_events() {
     }
 }
 
-/// So many packets come in each tick that every timeout has ties, with late tickets and exact ones.
+/// So many packets come in each tick that every timeout has ties, with unordered tickets and ordered ones.
 fn keep_alive<Q: EventQueue<Payload = Ticket, Time = u64> + Default>(in_a_tick: usize) -> Crowd<Q> {
     let (mut crowd, timeout) = (Crowd::default(), (3 * SIZE / in_a_tick) as u64);
     for packet in 0..12 * SIZE {
@@ -206,7 +206,7 @@ fn ties_that_a_scan_has_found_are_upcoming_in_their_order() {
     let mut crowd = Crowd::<RadixQueue<_>>::default();
     (0..2000).for_each(|call| crowd.set(scatter(call, 60), call as u64));
     (0..60).rev().for_each(|id| crowd.set(id, 10_000 + 10 * (id / 3) as u64));
-    // The new events land between the ties, and have exact tickets once the horizon has gone.
+    // The new events land between the ties, and have ordered tickets once the horizon has gone.
     while let Some(Event { time, payload: id, .. }) = crowd.fire() {
         if id % 3 == 0 {
             crowd.set(100 + id, time + 25);

@@ -16,10 +16,8 @@ use super::log::{Log, Sink, key};
 /// What [`retain`](EventQueue::retain) and [`clear`](EventQueue::clear) drop is written as
 /// cancelled. Each operation costs O(log n) more, and those two O(n log n).
 ///
-/// As the backend of an agenda or a simulator it writes what the agenda asks of its queue. It hears
-/// of a cancel only when the agenda drops the tombstone. Once there were many cancels or moves, it
-/// hears of a removal ahead of time, and of an event that is far off late or never. A
-/// [`Recording`](crate::Recording) writes each change as it happens.
+/// To record an agenda or a simulator, give it a [`Recording`](crate::Recording). As its backend, a
+/// recorder would see only the agenda's own use of the queue, in which a cancel is a later removal.
 ///
 /// If a write fails the queue works on, the trace stops there, and [`finish`](Self::finish) returns
 /// the error. Dropping the recorder finishes the trace too, and prints any error to standard error.
@@ -142,15 +140,6 @@ impl<Q: EventQueue, W: Write> EventQueue for Recorder<Q, W> {
         let id = self.take_oldest(&event);
         self.log.remove(event.time, id);
         Some(event)
-    }
-
-    fn drop_first(&mut self, was_cancelled: bool) {
-        if !was_cancelled {
-            self.remove_first();
-        } else if let Some(event) = self.queue.remove_first() {
-            let id = self.take_oldest(&event);
-            self.log.cancel(id);
-        }
     }
 
     fn retain(&mut self, keep: impl FnMut(Event<&Q::Payload, Q::Time>) -> bool) {

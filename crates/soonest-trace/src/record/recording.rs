@@ -13,8 +13,8 @@ use super::log::{Log, Sink};
 
 /// A trace that is being written: the [`Listener`] to give to an agenda or a simulator.
 ///
-/// A reschedule is written as a cancel and an add of the same id. Write errors are kept as a
-/// [`Recorder`](crate::Recorder) keeps them.
+/// The trace starts with an add for each event that is already pending. A reschedule is written as a
+/// cancel and an add of the same id. Write errors are kept as a [`Recorder`](crate::Recorder) keeps them.
 ///
 /// ```
 /// use soonest::Agenda;
@@ -43,18 +43,18 @@ impl Recording {
     ///
     /// If the file cannot be created.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
-        Ok(Self::start(Sink::create(path.as_ref())?, Priority::MAX))
+        Ok(Self::start(Sink::create(path.as_ref())?))
     }
 }
 
 impl<W: Write> Recording<W> {
     /// Records to `writer`, which need not be buffered.
     pub fn new(writer: W) -> Self {
-        Self::start(Sink::Plain(writer), Priority::MAX)
+        Self::start(Sink::Plain(writer))
     }
 
-    pub(super) fn start(sink: Sink<W>, lowest_priority: Priority) -> Self {
-        Self { log: Log::new(sink, lowest_priority), ids: HashMap::new() }
+    fn start(sink: Sink<W>) -> Self {
+        Self { log: Log::new(sink, Priority::MAX), ids: HashMap::new() }
     }
 
     /// Writes out the rows so far.

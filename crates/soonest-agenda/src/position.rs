@@ -1,39 +1,40 @@
-//! An event's place in the order, as a list holds it and as its slot does.
+//! What an event is sorted by: whole, as a [`Place`], and packed into its slot, as a [`Position`].
 
 use soonest_core::Priority;
 use soonest_core::backend::{Entry, Rank};
 
-use super::Mark;
+use crate::ticket::Mark;
 
-/// An event's whole place in the order, and its slot. Places sort as the events come out.
+/// An event's time, priority and sequence number, and its slot. Places sort as the events come out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place {
     pub(crate) key: u64,
     pub(crate) priority: Priority,
-    pub(super) seq: u64,
+    pub(crate) seq: u64,
     pub(crate) slot: u32,
 }
 
 impl Place {
     /// Before the place of every event, or equal to it.
-    pub(super) const START: Self = Self { key: 0, priority: 0, seq: 0, slot: 0 };
+    pub(crate) const START: Self = Self { key: 0, priority: 0, seq: 0, slot: 0 };
     /// After the place of every event.
-    pub(super) const END: Self =
+    pub(crate) const END: Self =
         Self { key: u64::MAX, priority: Priority::MAX, seq: u64::MAX, slot: u32::MAX };
 
     #[inline]
-    pub(super) fn rank(&self) -> Rank {
+    pub(crate) fn rank(&self) -> Rank {
         Entry { key: self.key, priority: self.priority, payload: () }.rank()
     }
 
     /// The same as `<`, but with no branch, for where the answer is a toss-up.
     #[inline]
-    pub(super) fn is_before(&self, other: &Self) -> bool {
+    pub(crate) fn is_before(&self, other: &Self) -> bool {
+        // The lowest bit of a rank is zero. Setting it in the other's lets the older of two ties win.
         self.rank() < other.rank() | Rank::from(self.seq < other.seq)
     }
 }
 
-/// A slot's part of the order. It is packed, so that a payload can use what would be its padding.
+/// What a slot keeps for the order. It is packed, so that a payload can use what would be its padding.
 #[derive(Clone, Copy, Default)]
 #[repr(Rust, packed(4))]
 pub(crate) struct Position {
@@ -42,17 +43,17 @@ pub(crate) struct Position {
     /// A sequence number has 48 bits.
     seq_low: u32,
     seq_high: u16,
-    pub(super) mark: Mark,
+    pub(crate) mark: Mark,
 }
 
 impl Position {
     #[inline]
-    pub(super) fn key(&self) -> u64 {
+    pub(crate) fn key(&self) -> u64 {
         self.key
     }
 
     #[inline]
-    pub(super) fn set(&mut self, key: u64, seq: u64) {
+    pub(crate) fn set(&mut self, key: u64, seq: u64) {
         (self.key, self.seq_low, self.seq_high) = (key, seq as u32, (seq >> 32) as u16);
     }
 
@@ -61,7 +62,8 @@ impl Position {
         Entry { key: self.key, priority: self.priority, payload }
     }
 
-    /// As [`entry`](Self::entry), for an event that leaves. Scans pass over the key that stays.
+    /// As [`entry`](Self::entry), for an event that leaves. The slot is left with the largest key, so
+    /// that a scan passes it by at its first test.
     #[inline]
     pub(crate) fn vacate<P>(&mut self, payload: P) -> Entry<P> {
         let entry = self.entry(payload);
@@ -70,7 +72,7 @@ impl Position {
     }
 
     #[inline]
-    pub(super) fn place(&self, slot: u32) -> Place {
+    pub(crate) fn place(&self, slot: u32) -> Place {
         let seq = u64::from(self.seq_high) << 32 | u64::from(self.seq_low);
         Place { key: self.key, priority: self.priority, seq, slot }
     }
