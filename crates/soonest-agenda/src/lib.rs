@@ -7,8 +7,7 @@
 //! # Features
 //!
 //! - `std` (default): the operating system's randomness tells the handles of one process from
-//!   those of another. Without it, only the randomization of addresses does, and the target must be
-//!   able to load and store an `AtomicUsize`. A few, such as MSP430, cannot.
+//!   those of another. Without it, only the randomization of addresses does.
 //! - `serde`: agendas and handles are `Serialize` and `Deserialize`.
 
 #![cfg_attr(not(test), no_std)]

@@ -14,7 +14,6 @@ mod bracket;
 mod heap;
 mod nest;
 mod player;
-
 mod tournament;
 
 use core::marker::PhantomData;

@@ -40,9 +40,6 @@
 //! Turn off the default feature `std`, and the crate needs only `alloc`. Vector code is then chosen
 //! at compile time, and `Instant` and `SystemTime` are not times.
 //! `checkpoint-files`, `skiplist`, `shared`, `timer`, `tokio` and `trace` turn `std` on again.
-//!
-//! The target must be able to load and store an `AtomicUsize`. MSP430, the PlayStation 1, and
-//! bare-metal ARMv4T and ARMv5TE cannot.
 
 #![no_std]
 #![forbid(unsafe_code)]
