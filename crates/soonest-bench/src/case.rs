@@ -37,7 +37,7 @@ impl Case {
     /// If a contender gave a wrong answer.
     pub(crate) fn run(mut self, laps: usize) -> Result<Cell> {
         let mut scores: Vec<_> = self.entrants.iter().map(|e| Score::new(e.contender)).collect();
-        for _ in 0..if self.cell.family.is_repeatable() { 1 } else { laps } {
+        for _ in 0..if self.cell.family.needs_one_lap() { 1 } else { laps } {
             for (entrant, score) in self.entrants.iter_mut().zip(&mut scores) {
                 let sample = entrant.lap();
                 score.push(sample.with_context(|| format!("{} on {}", score.name, self.cell))?);

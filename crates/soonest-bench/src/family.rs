@@ -1,5 +1,7 @@
 //! Families of workloads: the unit of each, and the peers that ours are compared with in it.
 
+use std::fmt;
+
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
@@ -69,19 +71,19 @@ impl Family {
     }
 
     /// What its samples measure.
-    pub(crate) fn unit(self) -> &'static str {
+    pub(crate) fn unit(self) -> Unit {
         match self {
-            Self::Bulk => "ns for a call",
-            Self::Searches => "ns for a remove and the two to four adds that follow",
-            Self::Agenda => "ns for a step",
-            Self::KeepAlive => "ns for a packet",
-            Self::DelayQueue => "ns for a reset, or for an insert and a removal",
-            Self::Simulator => "ns for an event",
-            Self::Timer => "ns for an add and a cancel",
-            Self::Lateness | Self::Burst => "µs late",
-            Self::Memory | Self::TimeoutMemory => "bytes for an event",
-            Self::Pauses | Self::TimeoutPauses => "µs for the slowest call",
-            _ => "ns for a remove and an add",
+            Self::Bulk => Unit::NanosFor("a call"),
+            Self::Searches => Unit::NanosFor("a remove and the two to four adds that follow"),
+            Self::Agenda => Unit::NanosFor("a step"),
+            Self::KeepAlive => Unit::NanosFor("a packet"),
+            Self::DelayQueue => Unit::NanosFor("a reset, or for an insert and a removal"),
+            Self::Simulator => Unit::NanosFor("an event"),
+            Self::Timer => Unit::NanosFor("an add and a cancel"),
+            Self::Lateness | Self::Burst => Unit::Lateness,
+            Self::Memory | Self::TimeoutMemory => Unit::Bytes,
+            Self::Pauses | Self::TimeoutPauses => Unit::SlowestCall,
+            _ => Unit::NanosFor("a remove and an add"),
         }
     }
 
@@ -101,7 +103,7 @@ impl Family {
 
     /// Whether its samples are the nanoseconds that an operation takes on average.
     pub fn is_per_operation(self) -> bool {
-        self.unit().starts_with("ns")
+        matches!(self.unit(), Unit::NanosFor(_))
     }
 
     /// Whether its workloads are recordings, each of which has one size of its own.
@@ -110,10 +112,28 @@ impl Family {
     }
 
     /// Whether one lap is enough: any number would give the same, or it has a million samples.
-    pub(crate) fn is_repeatable(self) -> bool {
-        matches!(
-            self,
-            Self::Memory | Self::Pauses | Self::TimeoutMemory | Self::TimeoutPauses | Self::Burst
-        )
+    pub(crate) fn needs_one_lap(self) -> bool {
+        matches!(self.unit(), Unit::Bytes | Unit::SlowestCall) || self == Self::Burst
+    }
+}
+
+/// What a sample measures.
+#[derive(Clone, Copy)]
+pub(crate) enum Unit {
+    /// The mean time of the operation that it names.
+    NanosFor(&'static str),
+    Lateness,
+    Bytes,
+    SlowestCall,
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NanosFor(operation) => write!(f, "ns for {operation}"),
+            Self::Lateness => f.write_str("µs late"),
+            Self::Bytes => f.write_str("bytes for an event"),
+            Self::SlowestCall => f.write_str("µs for the slowest call"),
+        }
     }
 }
