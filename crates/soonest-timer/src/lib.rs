@@ -38,7 +38,6 @@ mod error;
 mod handle;
 mod id;
 mod listing;
-mod methods;
 mod queue;
 mod schedule;
 mod shared;

@@ -96,7 +96,7 @@ mod tests {
         (1..1_000_000).for_each(|_| _ = timers.add_after(3600 * SECOND, |_| {}));
 
         let mut copied = 0;
-        for page in pages(&timers.shared) {
+        for page in pages(&timers.handle().shared) {
             assert!(page.len() <= 10_000, "{} alarms in one hold of the lock", page.len());
             copied += page.len();
             clock.advance(SECOND);
