@@ -13,6 +13,8 @@ pub(crate) struct Case {
     pub(crate) cell: Cell,
     /// All who can do the cell's job.
     pub(crate) entrants: Vec<Entrant>,
+    /// Whether one lap is enough: any number would give the same, or it has a million samples.
+    pub(crate) needs_one_lap: bool,
 }
 
 impl Case {
@@ -23,7 +25,7 @@ impl Case {
         let queues = (self.entrants.len() + 1) * 2 * (32 + self.cell.payload);
         let script = match self.cell.family {
             Family::Cliffs => 12 * 32,
-            Family::Burst => 512,
+            Family::Lateness => 512,
             Family::Pauses => 4 * 32,
             _ => 64,
         };
@@ -37,7 +39,7 @@ impl Case {
     /// If a contender gave a wrong answer.
     pub(crate) fn run(mut self, laps: usize) -> Result<Cell> {
         let mut scores: Vec<_> = self.entrants.iter().map(|e| Score::new(e.contender)).collect();
-        for _ in 0..if self.cell.family.needs_one_lap() { 1 } else { laps } {
+        for _ in 0..if self.needs_one_lap { 1 } else { laps } {
             for (entrant, score) in self.entrants.iter_mut().zip(&mut scores) {
                 let sample = entrant.lap();
                 score.push(sample.with_context(|| format!("{} on {}", score.name, self.cell))?);

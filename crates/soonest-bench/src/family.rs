@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::contender::Rival;
 
 /// Workloads that share a unit and are summed up together. In every unit, less is better.
+// An alias is a family that earlier result files have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Family {
@@ -15,10 +16,8 @@ pub enum Family {
     Hold,
     /// Exponential hold, with one thing changed.
     Variations,
-    /// Uses other than simulation.
+    /// Uses other than simulation: sorting, and searching for paths.
     Programs,
-    /// Short searches, on a queue that is cleared or new for each.
-    Searches,
     /// The traces that were named on the command line, each in full.
     Traces,
     /// The excerpts of real simulators' traces that are built in.
@@ -30,30 +29,25 @@ pub enum Family {
     /// Operations on a whole queue.
     Bulk,
     /// Events that are mostly cancelled or moved.
+    #[serde(alias = "keep-alive")]
     Agenda,
-    /// Timeouts that each packet moves later.
-    KeepAlive,
-    /// What an agenda costs over its queue, when nothing is cancelled.
-    AgendaHold,
+    /// What an agenda costs over its queue, and a simulator over its agenda.
+    #[serde(alias = "agenda-hold", alias = "simulator")]
+    Layers,
     /// Timeouts in a tokio program.
     DelayQueue,
-    /// The slowest single call of an agenda or a delay queue.
-    TimeoutPauses,
-    /// The most that an agenda or a delay queue allocates.
-    TimeoutMemory,
-    /// The simulator's loop.
-    Simulator,
     /// One queue, several threads.
     Threads,
     /// Setting and cancelling alarms.
     Timer,
     /// How late alarms fire.
+    #[serde(alias = "burst")]
     Lateness,
-    /// How late the latest alarms of a dense burst fire.
-    Burst,
     /// The most that a queue allocates.
+    #[serde(alias = "timeout-memory")]
     Memory,
-    /// The slowest single add or remove.
+    /// The slowest single call.
+    #[serde(alias = "timeout-pauses")]
     Pauses,
 }
 
@@ -74,15 +68,13 @@ impl Family {
     pub(crate) fn unit(self) -> Unit {
         match self {
             Self::Bulk => Unit::NanosFor("a call"),
-            Self::Searches => Unit::NanosFor("a remove and the two to four adds that follow"),
+            Self::Programs => Unit::NanosFor("a remove and the adds that follow it"),
             Self::Agenda => Unit::NanosFor("a step"),
-            Self::KeepAlive => Unit::NanosFor("a packet"),
             Self::DelayQueue => Unit::NanosFor("a reset, or for an insert and a removal"),
-            Self::Simulator => Unit::NanosFor("an event"),
             Self::Timer => Unit::NanosFor("an add and a cancel"),
-            Self::Lateness | Self::Burst => Unit::Lateness,
-            Self::Memory | Self::TimeoutMemory => Unit::Bytes,
-            Self::Pauses | Self::TimeoutPauses => Unit::SlowestCall,
+            Self::Lateness => Unit::Lateness,
+            Self::Memory => Unit::Bytes,
+            Self::Pauses => Unit::SlowestCall,
             _ => Unit::NanosFor("a remove and an add"),
         }
     }
@@ -94,9 +86,7 @@ impl Family {
                 &[Rival::AnyPeer, Rival::ExactPeer]
             }
             Self::Cliffs | Self::SmallQueues | Self::Bulk => &[Rival::Named("BinaryHeap")],
-            Self::Searches => &[Rival::AnyPeer, Rival::Named("BinaryHeap")],
             Self::Threads => &[Rival::AnyPeer, Rival::Named("crossbeam-skiplist")],
-            Self::KeepAlive => &[Rival::Named("nexus-timer"), Rival::AnyPeer],
             _ => &[Rival::AnyPeer],
         }
     }
@@ -109,11 +99,6 @@ impl Family {
     /// Whether its workloads are recordings, each of which has one size of its own.
     pub fn is_recorded(self) -> bool {
         matches!(self, Self::Traces | Self::Excerpts)
-    }
-
-    /// Whether one lap is enough: any number would give the same, or it has a million samples.
-    pub(crate) fn needs_one_lap(self) -> bool {
-        matches!(self.unit(), Unit::Bytes | Unit::SlowestCall) || self == Self::Burst
     }
 }
 

@@ -16,6 +16,14 @@ use crate::text::printable;
 /// The version of the result file that this release writes.
 const FORMAT: u32 = 1;
 
+/// The names that some workloads have in earlier result files, each with the present one.
+const RENAMED: [(&str, &str); 4] = [
+    ("renewals", "keep-alive"),
+    ("agenda-exponential", "agenda-hold"),
+    ("event-loop", "simulator"),
+    ("lateness-burst", "burst"),
+];
+
 /// Everything that one run measured.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Results {
@@ -49,8 +57,12 @@ impl Results {
             format == FORMAT,
             "the results are in format {format}; this program reads {FORMAT}"
         );
-        let results: Self = serde_json::from_slice(json).context("damaged results")?;
-        for cell in &results.cells {
+        let mut results: Self = serde_json::from_slice(json).context("damaged results")?;
+        for cell in &mut results.cells {
+            let renamed = RENAMED.iter().find(|(old, _)| *old == cell.workload);
+            if let Some((_, new)) = renamed.filter(|_| cell.family != Family::Traces) {
+                cell.workload = new.to_string();
+            }
             for Score { name, samples, .. } in &cell.scores {
                 let sound = !samples.is_empty() && samples.iter().all(|s| (0.0..1e30).contains(s));
                 ensure!(sound, "damaged results: the samples of {name} on {cell} are {samples:?}");

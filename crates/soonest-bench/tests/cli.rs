@@ -151,6 +151,23 @@ fn a_page_is_redrawn_from_format_1_with_the_cost_of_a_plain_build() {
 }
 
 #[test]
+fn the_families_and_workloads_of_earlier_releases_open_under_their_present_names() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("results.json"), include_str!("earlier-families.json")).unwrap();
+    finish(command(folder.path(), "report --redraw --out .")).unwrap();
+    let page = fs::read_to_string(folder.path().join("README.md")).unwrap();
+    for (family, cells) in [
+        ("Agenda", &["keep-alive, 1,000"][..]),
+        ("Layers", &["agenda-hold, 30", "simulator, 30"]),
+        ("Lateness", &["burst, 1,000,000"]),
+        ("Memory", &["memory-timeouts, 100,000"]),
+        ("Pauses", &["pause-timeouts, 1,000,000"]),
+    ] {
+        assert_has(page.split("## ").find(|section| section.starts_with(family)).unwrap(), cells);
+    }
+}
+
+#[test]
 fn a_result_file_of_format_1_opens_and_compares() {
     let changes = run("report --compare tests/format-1.json tests/format-1.json").unwrap();
     assert_has(&changes, &["exponential, 30: radix", "1.00×", "geometric mean"]);

@@ -23,7 +23,7 @@ fn names() -> PossibleValuesParser {
 
 #[derive(Args)]
 pub(super) struct Compare {
-    /// Workloads, or families of them [default: hold, variations, programs, searches and excerpts]
+    /// Workloads, or families of them [default: hold, variations, programs and excerpts]
     #[arg(short, long, alias = "workload", value_delimiter = ',', value_parser = names())]
     workloads: Vec<String>,
     /// Numbers of pending events [default: each workload's own, which an excerpt always keeps]
@@ -47,10 +47,8 @@ impl Compare {
     fn choose(&self, mut workload: Workload) -> Option<Workload> {
         let is_named = |name: &String| [&workload.name, &workload.family.name()].contains(&name);
         let is_recorded = workload.family.is_recorded();
-        let is_quick = matches!(
-            workload.family,
-            Family::Hold | Family::Variations | Family::Programs | Family::Searches
-        );
+        let is_quick =
+            matches!(workload.family, Family::Hold | Family::Variations | Family::Programs);
         let largest = match (self.workloads.iter().any(is_named), self.workloads.is_empty()) {
             (false, false) => return None,
             _ if self.full => usize::MAX,

@@ -25,14 +25,10 @@ pub(crate) fn page(results: &Results, plain: Option<&Results>) -> String {
         .map(|row| vec![text(&row[0]), text(&row[1..].join(", "))]);
     let mut sections = vec![
         format!("# Results\n\n{INTRODUCTION}\n\n{setting}"),
-        section("Ratios", RATIOS, &["Family and rival", "Times as good"], summary.collect())
+        RATIOS.to_owned()
+            + &markdown(["Family and rival", "Times as good"], summary.collect())
             + &plain.and_then(|plain| plain_build(results, plain)).unwrap_or_default(),
-        section(
-            "The cells that we lose",
-            LOSSES,
-            &["Cell", "Ours", "Rival", "Times as good"],
-            losses(results),
-        ),
+        LOSSES.to_owned() + &markdown(["Cell", "Ours", "Rival", "Times as good"], losses(results)),
         include_str!("method.md").to_owned(),
     ];
     sections.extend(results.families().map(|(family, cells)| figures(family, &cells)));
@@ -43,9 +39,9 @@ const INTRODUCTION: &str = "`cargo compare report [TRACE...]` measures all of th
     this folder.\nEvery sample is in [results.json](results.json), and \
     [the manual](../docs/benchmarks.md) describes the workloads and the peers.";
 const RATIOS: &str =
-    "Geometric means. The rival is chosen anew in each cell, and above 1 we win.\n\n";
-const LOSSES: &str =
-    "Every cell in which the default backend, or what is built on it, is behind.\n\n";
+    "## Ratios\n\nGeometric means. The rival is chosen anew in each cell, and above 1 we win.\n\n";
+const LOSSES: &str = "## The cells that we lose\n\n\
+    Every cell in which the default backend, or what is built on it, is behind.\n\n";
 
 const TRACES: &str = "These figures are from full recordings, which were named on the command \
     line. They are not part of the repository.\n\n";
@@ -59,9 +55,8 @@ fn text(raw: &str) -> String {
     printable(raw).chars().map(escape).collect()
 }
 
-fn section(title: &str, lead: &str, header: &[&str], rows: Vec<Vec<String>>) -> String {
-    let header = header.iter().map(|&name| name.to_owned()).collect();
-    format!("## {title}\n\n{lead}{}\n", table(ASCII_MARKDOWN, header, rows))
+fn markdown(header: impl IntoIterator<Item: Into<String>>, rows: Vec<Vec<String>>) -> String {
+    table(ASCII_MARKDOWN, header.into_iter().map(Into::into).collect(), rows) + "\n"
 }
 
 /// A sentence on what it costs not to build for the processor, if the two runs share a cell.
@@ -76,15 +71,9 @@ fn plain_build(native: &Results, plain: &Results) -> Option<String> {
     ))
 }
 
-/// Every median of a family.
+/// The section of a family. Its workloads share a table for as long as they measure the same of ours.
 fn figures(family: Family, cells: &[&Cell]) -> String {
-    let names: Vec<_> = participants(cells).into_iter().map(|score| &score.name).collect();
-    let rows = cells.iter().map(|cell| {
-        let median =
-            |name: &&String| cell.score(name).map_or("-".into(), |score| figure(score.median()));
-        row(text(&cell.to_string()), names.iter().map(median))
-    });
-    let mut lead = format!("In {}.\n\n", family.unit());
+    let mut lead = format!("## {}\n\nIn {}.\n\n", family.title(), family.unit());
     lead += match family {
         Family::Traces => TRACES,
         Family::Excerpts => EXCERPTS,
@@ -93,9 +82,19 @@ fn figures(family: Family, cells: &[&Cell]) -> String {
     if plots::is_plotted(family) {
         lead += &format!("![{0}]({0}.svg)\n\n", family.name());
     }
-    let header = row("", names.iter().map(|name| text(name)));
-    let header: Vec<_> = header.iter().map(String::as_str).collect();
-    section(&family.title(), &lead, &header, rows.collect())
+    let first = |cell: &Cell| cell.scores.first().map(|score| score.name.clone());
+    let tables: Vec<_> = cells.chunk_by(|a, b| first(a) == first(b)).map(medians).collect();
+    lead + &tables.join("\n")
+}
+
+fn medians(cells: &[&Cell]) -> String {
+    let names: Vec<_> = participants(cells).into_iter().map(|score| &score.name).collect();
+    let rows = cells.iter().map(|cell| {
+        let median =
+            |name: &&String| cell.score(name).map_or("-".into(), |score| figure(score.median()));
+        row(text(&cell.to_string()), names.iter().map(median))
+    });
+    markdown(row("", names.iter().map(|name| text(name))), rows.collect())
 }
 
 fn losses(results: &Results) -> Vec<Vec<String>> {

@@ -34,18 +34,8 @@ const COLOURS: [RGBColor; 13] = [
 ];
 
 pub(super) fn is_plotted(family: Family) -> bool {
-    !matches!(
-        family,
-        Family::Simulator
-            | Family::Timer
-            | Family::Lateness
-            | Family::Pauses
-            | Family::AgendaHold
-            | Family::DelayQueue
-            | Family::TimeoutPauses
-            | Family::TimeoutMemory
-            | Family::Burst
-    )
+    use Family::{DelayQueue, Lateness, Layers, Pauses, Timer};
+    !matches!(family, DelayQueue | Lateness | Layers | Pauses | Timer)
 }
 
 /// The name of each plot's file, and its text.

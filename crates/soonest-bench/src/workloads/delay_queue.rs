@@ -27,7 +27,7 @@ const POLL_INTERVAL: usize = 64;
 const SHORT_LAP: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Job {
+pub(super) enum Task {
     /// A random entry is reset to the one timeout.
     Reset,
     /// A random entry is removed, and another inserted with a random timeout.
@@ -40,32 +40,32 @@ pub(super) enum Job {
     Memory,
 }
 
-pub(super) fn entrants(setup: Setup, job: Job) -> Vec<Entrant> {
+pub(super) fn entrants(setup: Setup, task: Task) -> Vec<Entrant> {
     vec![
-        enter::<ours::DelayQueue<Id>>(Contender::new("DelayQueue", Ours), setup, job),
+        enter::<ours::DelayQueue<Id>>(Contender::new("DelayQueue", Ours), setup, task),
         // It rounds to milliseconds, and keeps no order within one.
-        enter::<theirs::DelayQueue<Id>>(Contender::new("tokio-util", Loose), setup, job),
+        enter::<theirs::DelayQueue<Id>>(Contender::new("tokio-util", Loose), setup, task),
     ]
 }
 
-fn enter<Q: Delays>(contender: Contender, setup: Setup, job: Job) -> Entrant {
+fn enter<Q: Delays>(contender: Contender, setup: Setup, task: Task) -> Entrant {
     let (mut table, mut runtime) = (None, None);
     Entrant::new(contender, move || {
         let runtime: &Runtime = runtime.get_or_insert_with(|| {
             Builder::new_current_thread().enable_time().build().expect("a runtime starts")
         });
         let _entered = runtime.enter();
-        match job {
-            Job::Reset | Job::Replace => {
-                let table = table.get_or_insert_with(|| Leases::<Q>::new(setup, job));
+        match task {
+            Task::Reset | Task::Replace => {
+                let table = table.get_or_insert_with(|| Leases::<Q>::new(setup, task));
                 let (steps, clock) = (SHORT_LAP.max(setup.size), Instant::now());
                 table.run(steps)?;
                 Ok(nanoseconds_each(clock.elapsed(), steps))
             }
-            Job::Expire => runtime.block_on(expire::<Q>(setup)),
-            Job::Pause => Stopwatch::slowest(|watch| runtime.block_on(pauses::<Q>(setup, watch))),
-            Job::Memory => {
-                let (mut table, mut peak) = (Leases::<Q>::new(setup, Job::Reset), 0);
+            Task::Expire => runtime.block_on(expire::<Q>(setup)),
+            Task::Pause => Stopwatch::slowest(|watch| runtime.block_on(pauses::<Q>(setup, watch))),
+            Task::Memory => {
+                let (mut table, mut peak) = (Leases::<Q>::new(setup, Task::Reset), 0);
                 for _ in 0..64 {
                     table.run(setup.size.div_ceil(16))?;
                     peak = peak.max(table.queue.allocated());
@@ -81,18 +81,18 @@ struct Leases<Q: Delays> {
     queue: Q,
     keys: Vec<Q::Key>,
     timeouts: Table<Duration>,
-    job: Job,
+    task: Task,
     rng: Rng,
 }
 
 impl<Q: Delays> Leases<Q> {
     /// It has been run to its steady state.
-    fn new(setup: Setup, job: Job) -> Self {
+    fn new(setup: Setup, task: Task) -> Self {
         let (mut queue, mut rng) = (Q::default(), setup.rng());
-        let spread = if job == Job::Replace { 1.0 } else { 0.0 };
+        let spread = if task == Task::Replace { 1.0 } else { 0.0 };
         let timeouts = Table::new(|| TIMEOUT.mul_f64(1.0 + spread * rng.random::<f64>()));
         let keys = (0..setup.size).map(|id| queue.insert(id as Id, timeouts.get(id))).collect();
-        let mut leases = Self { queue, keys, timeouts, job, rng };
+        let mut leases = Self { queue, keys, timeouts, task, rng };
         // A fault would show again in the timed laps.
         _ = leases.run(2 * setup.size);
         leases
@@ -103,7 +103,7 @@ impl<Q: Delays> Leases<Q> {
         for step in 0..steps {
             let id = self.rng.random_range(0..self.keys.len() as Id);
             let key = &mut self.keys[id as usize];
-            if self.job == Job::Replace {
+            if self.task == Task::Replace {
                 ensure!(self.queue.remove(key) == id, "wrong checksum: another entry was removed");
                 *key = self.queue.insert(id, self.timeouts.get(step));
             } else {

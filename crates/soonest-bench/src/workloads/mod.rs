@@ -1,4 +1,4 @@
-//! The list of workloads. [`workloads`] is the one place to add something.
+//! What a workload is. [`list`] names them all, and each other module runs one kind.
 
 mod agenda_limits;
 mod bulk;
@@ -8,12 +8,13 @@ mod delays;
 mod excerpts;
 mod hold;
 mod keep_alive;
+mod layers;
+mod list;
 mod memory;
 mod paths;
 mod pauses;
 mod script;
 mod searches;
-mod simulator;
 mod small_queues;
 mod steady;
 mod stopwatch;
@@ -30,145 +31,13 @@ use rand::SeedableRng;
 use rustc_hash::FxBuildHasher;
 use soonest::trace::Trace;
 
-use self::agenda_limits::Pattern;
-use self::delay_queue::Job;
-use self::delays::Shape;
-use self::hold::Model;
+pub use self::list::workloads;
 use self::script::Script;
-use self::searches::Start;
-use self::small_queues::Measure;
-use self::timeouts::Mix;
 use crate::case::Case;
-use crate::environment::cores;
 use crate::results::Cell;
 use crate::{Contender, Entrant, Family, PayloadSize};
 
 type Rng = rand::rngs::Xoshiro256PlusPlus;
-
-const HOLD_SIZES: &[usize] = &[5, 20, 50, 85, 130, 1_000, 30_000, 1_000_000, 10_000_000];
-const SEARCH_SIZES: &[usize] = &[10, 25, 60, 150, 600];
-const AGENDA_SIZES: &[usize] = &[8, 24, 70, 1_000, 30_000, 1_000_000];
-const SIZES: &[usize] = &[30, 1_000, 30_000, 1_000_000];
-const LARGER_SIZES: &[usize] = &[1_000, 30_000, 1_000_000];
-const CLIFF_SIZES: &[usize] = &[1_000, 300_000];
-const BULK_SIZES: &[usize] = &[40, 1_000, 300_000];
-const MEMORY_SIZES: &[usize] =
-    &[10, 40, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 1_000_000];
-/// The events in each of many small queues.
-const SMALL_QUEUE_SIZES: [usize; 3] = [40, 100, 1_000];
-
-/// Every built-in workload.
-pub fn workloads() -> Vec<Workload> {
-    use Family::*;
-    let exponential = Model::of(Shape::Exponential);
-    let mut all = Vec::new();
-    let mut add = |workload| all.push(workload);
-
-    for (name, shape) in Shape::ALL {
-        add(Workload::new(Hold, name, HOLD_SIZES, move |setup| Model::of(shape).entrants(setup)));
-    }
-    add(Workload::new(Variations, "priorities", SIZES, move |setup| {
-        exponential.with_priorities().entrants(setup)
-    }));
-    add(Workload::new(Variations, "float", SIZES, move |setup| {
-        exponential.with_floats().entrants(setup)
-    }));
-    add(Workload::new(Variations, "after-fill", &[5_000, 30_000, 1_000_000], move |setup| {
-        exponential.entrants_after_fill(setup)
-    }));
-    for payload in [PayloadSize::Medium, PayloadSize::Large] {
-        let name = format!("payload-{}", payload as usize);
-        add(Workload::new(Variations, name, SIZES, move |setup| exponential.entrants(setup))
-            .with(payload));
-    }
-    add(Workload::new(Programs, "fill-drain", LARGER_SIZES, script::fill_then_drain));
-    add(Workload::new(Programs, "shortest-paths", LARGER_SIZES, paths::entrants).small());
-    for (name, start) in [("search-cleared", Start::Cleared), ("search-new", Start::New)] {
-        let entrants = move |setup| searches::entrants(setup, start);
-        add(Workload::new(Searches, name, SEARCH_SIZES, entrants).small());
-    }
-    for excerpt in &excerpts::ALL {
-        let entrants = |setup| excerpt.entrants(setup);
-        add(Workload::new(Excerpts, excerpt.name, &[excerpt.mean_pending], entrants));
-    }
-    for (name, write) in cliffs::ALL {
-        add(Workload::new(Cliffs, name, CLIFF_SIZES, move |setup| cliffs::entrants(setup, write)));
-    }
-    for each in SMALL_QUEUE_SIZES {
-        let entrants = move |setup| small_queues::entrants(setup, each, Measure::Time);
-        add(Workload::new(
-            SmallQueues,
-            format!("queues-of-{each}"),
-            &[30_000, 1_000_000],
-            entrants,
-        )
-        .small());
-    }
-    for (index, name) in bulk::names().enumerate() {
-        add(Workload::new(Bulk, name, BULK_SIZES, move |setup| bulk::entrants(setup, index))
-            .small());
-    }
-    for (name, mix) in Mix::ALL {
-        let entrants = move |setup| timeouts::entrants(setup, mix);
-        add(Workload::new(Agenda, name, AGENDA_SIZES, entrants).small());
-    }
-    add(Workload::new(KeepAlive, "renewals", LARGER_SIZES, keep_alive::entrants).small());
-    add(Workload::new(AgendaHold, "agenda-exponential", SIZES, simulator::agenda_entrants).small());
-    for (name, pattern) in
-        [("pause-timeouts", Pattern::Timeouts), ("pause-stale-run", Pattern::StaleRun)]
-    {
-        let entrants = move |setup| agenda_limits::pauses(setup, pattern);
-        add(Workload::new(TimeoutPauses, name, &[1_000_000], entrants).small());
-    }
-    for (name, pattern) in
-        [("memory-timeouts", Pattern::Timeouts), ("memory-keep-alive", Pattern::KeepAlive)]
-    {
-        let entrants = move |setup| agenda_limits::memory(setup, pattern);
-        add(Workload::new(TimeoutMemory, name, &[100_000], entrants).small());
-    }
-    for (family, name, sizes, job) in [
-        (DelayQueue, "delay-reset", &[1_000, 1_000_000][..], Job::Reset),
-        (DelayQueue, "delay-replace", &[1_000, 1_000_000], Job::Replace),
-        (DelayQueue, "delay-expire", &[1_000, 1_000_000], Job::Expire),
-        (TimeoutPauses, "pause-delay-queue", &[1_000_000], Job::Pause),
-        (TimeoutMemory, "memory-delay-queue", &[100_000, 1_000_000], Job::Memory),
-    ] {
-        add(Workload::new(family, name, sizes, move |setup| delay_queue::entrants(setup, job))
-            .small());
-    }
-    add(Workload::new(Simulator, "event-loop", SIZES, simulator::entrants).small());
-    for threads in (0..).map(|power| 1 << power).take_while(|&threads| threads <= cores()) {
-        let hold = move |setup| threads::entrants(setup, threads, threads::Roles::Hold);
-        add(Workload::new(Threads, format!("shared-hold-{threads}"), LARGER_SIZES, hold).small());
-        if threads > 1 {
-            let relay = move |setup| threads::entrants(setup, threads, threads::Roles::Relay);
-            add(Workload::new(Threads, format!("shared-relay-{threads}"), LARGER_SIZES, relay)
-                .small());
-        }
-    }
-    add(Workload::new(Timer, "add-cancel", &[1_000, 1_000_000], timer::add_and_cancel).small());
-    for (name, quantile) in [("lateness-median", 0.5), ("lateness-99", 0.99)] {
-        add(Workload::new(Lateness, name, &[500], move |setup| timer::lateness(setup, quantile))
-            .small());
-    }
-    add(Workload::new(Burst, "lateness-burst", &[1_000_000], timer::burst).small());
-    add(Workload::new(Memory, "peak-memory", MEMORY_SIZES, memory::entrants).small());
-    for each in SMALL_QUEUE_SIZES {
-        let entrants = move |setup| small_queues::entrants(setup, each, Measure::Memory);
-        add(Workload::new(
-            Memory,
-            format!("memory-queues-of-{each}"),
-            &[10_000, 100_000],
-            entrants,
-        )
-        .small());
-    }
-    for (name, pattern, calls) in pauses::ALL {
-        let entrants = move |setup| pauses::entrants(setup, pattern, calls);
-        add(Workload::new(Pauses, name, &[1_000, 1_000_000], entrants).small());
-    }
-    all
-}
 
 /// Everyone who takes part in some workload, once each.
 pub(crate) fn contenders() -> Vec<Contender> {
@@ -210,7 +79,9 @@ pub struct Workload {
     pub sizes: Vec<usize>,
     /// For a trace, the steps in the whole of it. A sample is the time for one.
     pub(crate) steps: Option<f64>,
+    /// Its own payload, or `None` if it takes the one that is asked for.
     payload: Option<PayloadSize>,
+    needs_one_lap: bool,
     entrants: Rc<dyn Fn(Setup) -> Vec<Entrant>>,
 }
 
@@ -221,23 +92,15 @@ impl Workload {
         sizes: &[usize],
         entrants: impl Fn(Setup) -> Vec<Entrant> + 'static,
     ) -> Self {
-        let entrants = Rc::new(entrants);
         Self {
             family,
             name: name.into(),
             sizes: sizes.to_vec(),
             steps: None,
-            payload: None,
-            entrants,
+            payload: Some(PayloadSize::Small),
+            needs_one_lap: matches!(family, Family::Memory | Family::Pauses),
+            entrants: Rc::new(entrants),
         }
-    }
-
-    fn with(self, payload: PayloadSize) -> Self {
-        Self { payload: Some(payload), ..self }
-    }
-
-    fn small(self) -> Self {
-        self.with(PayloadSize::Small)
     }
 
     /// The workload that replays a trace, named for its file. Its one size is the mean number of
@@ -248,7 +111,7 @@ impl Workload {
         let size = trace.mean_pending().round() as usize;
         let steps = Some(script.steps());
         let entrants = move |setup: Setup| script.entrants(setup.payload);
-        Self { steps, ..Self::new(Family::Traces, name, &[size], entrants) }
+        Self { steps, payload: None, ..Self::new(Family::Traces, name, &[size], entrants) }
     }
 
     /// Everyone who can do the job at one size. None takes time or memory before its first lap.
@@ -265,6 +128,7 @@ impl Workload {
         Case {
             cell: Cell { family, workload, size, payload: payload as usize, scores: Vec::new() },
             entrants: (self.entrants)(Setup { size, payload, seed }),
+            needs_one_lap: self.needs_one_lap,
         }
     }
 }

@@ -1,19 +1,14 @@
 //! The slowest single add or remove, on several shapes of queue.
-//!
-//! Each call counts at its quickest of several runs, as with a [stopwatch](super::stopwatch).
 
-use std::time::Instant;
-
-use anyhow::Result;
 use rand::RngExt;
 
 use super::delays::{Shape, tick_scale};
-use super::script::{Op, Pattern, Script, Writer};
-use super::stopwatch::RUNS;
+use super::script::{Pattern, Script, Writer};
+use super::stopwatch::Stopwatch;
 use super::{Rng, Setup, cliffs};
 use crate::checksum::Checksum;
 use crate::queues::{BenchQueue, Id, Job, main_entrants};
-use crate::{Contender, Entrant, Kind};
+use crate::{Contender, Entrant};
 
 /// A hold gives each event a turn, and takes at least this many steps.
 const FEWEST_STEPS: usize = 4096;
@@ -81,75 +76,70 @@ struct Pauses {
 
 impl Job for Pauses {
     fn enter<Q: BenchQueue + Default>(&self, contender: Contender) -> Entrant {
-        let pauses = self.clone();
+        let Self { script, calls } = self.clone();
         Entrant::new(contender, move || {
-            pauses.slowest(contender.kind, |ops, seconds| time_each(ops, seconds, Q::default()))
+            Stopwatch::slowest(|stopwatch| {
+                let (mut queue, mut sum) = (Q::default(), Checksum::default());
+                for op in script.ops() {
+                    let mut call = || op.apply(&mut queue, &mut sum);
+                    if calls == Calls::All || op.is_add() { stopwatch.time(call) } else { call() }
+                }
+                script.verify(sum, contender.kind)
+            })
         })
     }
 }
 
-impl Pauses {
-    /// The microseconds of the slowest call. `run` runs the script, and notes each call's seconds.
-    fn slowest(
-        &self,
-        kind: Kind,
-        mut run: impl FnMut(&[Op], &mut [f32]) -> Checksum,
-    ) -> Result<f64> {
-        let ops = self.script.ops();
-        let [mut seconds, mut quickest] = [(); 2].map(|()| vec![f32::INFINITY; ops.len()]);
-        for _ in 0..RUNS {
-            self.script.verify(run(ops, &mut seconds), kind)?;
-            for (quickest, &seconds) in quickest.iter_mut().zip(&seconds) {
-                *quickest = quickest.min(seconds);
-            }
-        }
-        let counted =
-            ops.iter().zip(quickest).filter(|(op, _)| self.calls == Calls::All || op.is_add());
-        Ok(f64::from(counted.map(|(_, seconds)| seconds).fold(0.0, f32::max)) * 1e6)
-    }
-}
-
-fn time_each(ops: &[Op], seconds: &mut [f32], mut queue: impl BenchQueue) -> Checksum {
-    let (mut sum, mut start) = (Checksum::default(), Instant::now());
-    for (op, seconds) in ops.iter().zip(seconds) {
-        op.apply(&mut queue, &mut sum);
-        let end = Instant::now();
-        (*seconds, start) = ((end - start).as_secs_f32(), end);
-    }
-    sum
-}
-
 #[cfg(test)]
 mod tests {
+    use std::collections::VecDeque;
+    use std::time::Duration;
+
+    use soonest::Priority;
+
     use super::*;
-    use crate::PayloadSize;
-    use crate::queues::Oracle;
+    use crate::{Kind, PayloadSize};
 
-    /// Two adds, and then two removes.
-    fn four_calls(calls: Calls) -> Pauses {
+    /// It gives its events in the order of adding, and takes its time over each.
+    #[derive(Default)]
+    struct Dawdler(VecDeque<(u64, Id)>);
+
+    impl BenchQueue for Dawdler {
+        type Payload = Id;
+
+        fn push(&mut self, key: u64, _: Priority, id: Id) {
+            self.0.push_back((key, id));
+        }
+
+        fn pop(&mut self) -> Option<(u64, Id)> {
+            std::thread::sleep(Duration::from_millis(50));
+            self.0.pop_front()
+        }
+    }
+
+    fn slowest(pattern: Pattern, calls: Calls) -> anyhow::Result<f64> {
         let setup = Setup { size: 2, payload: PayloadSize::Small, seed: 1 };
-        Pauses { script: Script::of_one_round(setup, filling), calls }
+        let pauses = Pauses { script: Script::of_one_round(setup, pattern), calls };
+        pauses.enter::<Dawdler>(Contender::new("dawdler", Kind::Exact)).lap()
     }
 
     #[test]
-    fn a_call_that_is_slow_in_every_run_counts_and_an_interruption_does_not() {
-        let slowest = |calls| {
-            let mut runs =
-                [[9.0, 2.0, 3.0, 1.0], [1.0, 9.0, 3.0, 9.0], [9.0, 2.0, 9.0, 1.0]].iter();
-            let made_up = |ops: &[Op], seconds: &mut [f32]| {
-                let sum = time_each(ops, seconds, Oracle::default());
-                seconds.copy_from_slice(runs.next().unwrap());
-                sum
-            };
-            four_calls(calls).slowest(Kind::Exact, made_up).unwrap()
+    fn removals_count_only_where_they_are_asked_for() {
+        let one_event: Pattern = |writer, _, _| {
+            writer.add(1);
+            writer.drain_to(0);
         };
-        assert_eq!([Calls::All, Calls::Adds].map(slowest), [3e6, 2e6]);
+        assert!(slowest(one_event, Calls::All).unwrap() >= 50_000.0);
+        assert!(slowest(one_event, Calls::Adds).unwrap() < 50_000.0);
     }
 
     #[test]
-    fn a_run_that_misses_an_event_gives_no_figure() {
-        let run =
-            |ops: &[Op], seconds: &mut [f32]| time_each(&ops[1..], seconds, Oracle::default());
-        assert!(four_calls(Calls::All).slowest(Kind::Exact, run).is_err());
+    fn a_wrong_order_gives_no_figure() {
+        let descending: Pattern = |writer, _, _| {
+            writer.add(2);
+            writer.add(1);
+            writer.remove();
+        };
+        assert!(slowest(descending, Calls::All).is_err());
     }
 }

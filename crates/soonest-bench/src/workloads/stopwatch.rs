@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-pub(super) const RUNS: usize = 3;
+const RUNS: usize = 3;
 
 /// The seconds of each call, at its quickest so far.
 #[derive(Default)]

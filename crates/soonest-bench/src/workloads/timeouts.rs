@@ -50,14 +50,14 @@ impl Mix {
 }
 
 pub(super) fn entrants(setup: Setup, mix: Mix) -> Vec<Entrant> {
-    let verifier = Verifier::new(setup.size, move || runner::<Lazy<Oracle>>(setup, mix));
+    let verifier = Verifier::new(setup.size, move || runner::<Unswept<Oracle>>(setup, mix));
     let enter = |contender, runner: fn(Setup, Mix) -> Runner| {
         verifier.enter(contender, move || runner(setup, mix))
     };
     vec![
         enter(Contender::new("Agenda", Ours), runner::<Agenda<Id>>),
         enter(Contender::new("priority-queue", Exact), runner::<Indexed>),
-        enter(Contender::new("BinaryHeap+slab", Exact), runner::<Lazy<BinaryPeer<Id>>>),
+        enter(Contender::new("BinaryHeap+slab", Exact), runner::<Unswept<BinaryPeer<Id>>>),
         enter(Contender::new("BinaryHeap+sweep", Exact), runner::<Swept>),
     ]
 }
@@ -230,12 +230,12 @@ impl Cancelling for Indexed {
 
 /// A queue of slots in a slab. A cancelled slot is passed over when it comes out.
 #[derive(Default)]
-struct Lazy<Q> {
+struct Unswept<Q> {
     queue: Q,
     slots: Slab<Option<Id>>,
 }
 
-impl<Q: BenchQueue<Payload = Id> + Default> Cancelling for Lazy<Q> {
+impl<Q: BenchQueue<Payload = Id> + Default> Cancelling for Unswept<Q> {
     type Handle = Id;
 
     #[inline(always)]
@@ -264,14 +264,14 @@ impl<Q: BenchQueue<Payload = Id> + Default> Cancelling for Lazy<Q> {
 /// The same, and the cancelled are swept out once they outnumber the live.
 #[derive(Default)]
 pub(super) struct Swept {
-    lazy: Lazy<BinaryPeer<Id>>,
+    unswept: Unswept<BinaryPeer<Id>>,
     live: usize,
 }
 
 impl Expiring for Swept {
     #[inline]
     fn is_due(&mut self, now: u64) -> bool {
-        let Lazy { queue, slots } = &mut self.lazy;
+        let Unswept { queue, slots } = &mut self.unswept;
         while let Some((_, slot)) = queue.first().filter(|&(time, _)| time <= now) {
             if slots[slot as usize].is_some() {
                 return true;
@@ -284,7 +284,7 @@ impl Expiring for Swept {
 
     /// A slab's entry is at least as large as the `usize` that links it while it is vacant.
     fn allocated(&self) -> usize {
-        let Lazy { queue, slots } = &self.lazy;
+        let Unswept { queue, slots } = &self.unswept;
         queue.allocated().unwrap_or(0) + slots.capacity() * size_of::<Result<Option<Id>, usize>>()
     }
 }
@@ -295,14 +295,14 @@ impl Cancelling for Swept {
     #[inline(always)]
     fn set(&mut self, time: u64, id: Id) -> Id {
         self.live += 1;
-        self.lazy.set(time, id)
+        self.unswept.set(time, id)
     }
 
     #[inline]
     fn cancel(&mut self, slot: Id) {
         self.live -= 1;
-        self.lazy.cancel(slot);
-        let Lazy { queue, slots } = &mut self.lazy;
+        self.unswept.cancel(slot);
+        let Unswept { queue, slots } = &mut self.unswept;
         if queue.len() > 2 * self.live {
             queue.keep(|slot| {
                 slots[slot as usize].is_some() || slots.remove(slot as usize).is_some()
@@ -313,6 +313,6 @@ impl Cancelling for Swept {
     #[inline]
     fn fire(&mut self) -> (u64, Id) {
         self.live -= 1;
-        self.lazy.fire()
+        self.unswept.fire()
     }
 }

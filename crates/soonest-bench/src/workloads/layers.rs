@@ -12,13 +12,13 @@ use super::hold::{Draws, Model};
 use super::steady::{BATCH, Lazy, Runner};
 use crate::Kind::{Exact, Ours};
 use crate::checksum::Checksum;
-use crate::queues::{Id, Job as _};
+use crate::queues::{Id, Job};
 use crate::{Contender, Entrant};
 
 #[derive(Debug)]
-struct Job(Id);
+struct Visit(Id);
 
-impl SimEvent for Job {}
+impl SimEvent for Visit {}
 
 pub(super) fn agenda_entrants(setup: Setup) -> Vec<Entrant> {
     let hold = Model::of(Shape::Exponential).at(setup);
@@ -28,7 +28,7 @@ pub(super) fn agenda_entrants(setup: Setup) -> Vec<Entrant> {
     ]
 }
 
-pub(super) fn entrants(setup: Setup) -> Vec<Entrant> {
+pub(super) fn simulator_entrants(setup: Setup) -> Vec<Entrant> {
     let hold = Model::of(Shape::Exponential).at(setup);
     let enter = |contender, runner: fn(Rc<Lazy<Draws>>) -> Runner| {
         let draws = Rc::clone(&hold.draws);
@@ -40,8 +40,8 @@ pub(super) fn entrants(setup: Setup) -> Vec<Entrant> {
     ]
 }
 
-fn filled(draws: &Draws) -> Agenda<Job> {
-    draws.keys.iter().zip(0..).map(|(&time, id)| soonest::Event::new(time, Job(id))).collect()
+fn filled(draws: &Draws) -> Agenda<Visit> {
+    draws.keys.iter().zip(0..).map(|(&time, id)| soonest::Event::new(time, Visit(id))).collect()
 }
 
 fn simulator(draws: Rc<Lazy<Draws>>) -> Runner {
@@ -50,9 +50,9 @@ fn simulator(draws: Rc<Lazy<Draws>>) -> Runner {
     Box::new(move || {
         let (mut sum, delays, mut step) = (Checksum::default(), &draws.delays, done);
         done += BATCH;
-        let run = sim.run_until(u64::MAX, |scheduler, job| {
-            sum.note(scheduler.now(), job.0);
-            scheduler.schedule_in(delays.get(step), job)?;
+        let run = sim.run_until(u64::MAX, |scheduler, visit| {
+            sum.note(scheduler.now(), visit.0);
+            scheduler.schedule_in(delays.get(step), visit)?;
             step += 1;
             if step == done {
                 scheduler.stop();
