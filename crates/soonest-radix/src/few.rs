@@ -1,23 +1,16 @@
 //! A queue of few entries: each has a seat, where its payload stays put, and a [`Tournament`] orders them.
 //!
-//! A rank's low 32 bits are free. They take a *tag*, by which the winner tells its seat, and by which
-//! the older of two ties wins:
-//!
-//! ```text
-//! │ key: 64 bits │ priority: 32 bits │ how many adds came before │ seat: 8 bits │
-//! ```
+//! Adds are numbered, so that the older of two ties wins. When the numbers run out, the entries that are
+//! still here are numbered anew.
 
 use alloc::vec::Vec;
 use core::iter::Zip;
 use core::{mem, slice};
 
 use soonest_core::TryReserveError;
-use soonest_core::backend::{Entry, Node, Tournament, VACANT};
+use soonest_core::backend::{Entry, Leaf, Tournament};
 
 use crate::tuning::{FEW_ADDS, SEATS};
-
-/// What a tag grows by with each add.
-const NEXT_ADD: u32 = 1 << u8::BITS;
 
 /// The seats of a tournament with two rounds. Only a queue that has never needed them starts with one.
 const USUAL_SEATS: usize = 16;
@@ -34,8 +27,7 @@ pub(crate) struct Few<T> {
     seats: Vec<Seat<T>>,
     /// The head of the list of vacant seats, which ends at `seats.len()`.
     vacant: u32,
-    /// The tag for the next add, without its seat.
-    next_tag: u32,
+    next_number: u32,
     len: usize,
 }
 
@@ -44,19 +36,9 @@ fn seats_for(len: usize) -> usize {
     if len <= 4 { 4 } else { len.next_power_of_two().max(USUAL_SEATS) }
 }
 
-#[inline(always)]
-fn seat_of([low, _]: Node) -> usize {
-    (low as u8).into()
-}
-
-#[inline(always)]
-fn entry<P>([low, key]: Node, payload: P) -> Entry<P> {
-    Entry { key, priority: (low >> 32) as u32, payload }
-}
-
 impl<T> Few<T> {
     pub(crate) const fn new() -> Self {
-        Self { tournament: Tournament::new(), seats: Vec::new(), vacant: 0, next_tag: 0, len: 0 }
+        Self { tournament: Tournament::new(), seats: Vec::new(), vacant: 0, next_number: 0, len: 0 }
     }
 
     #[inline]
@@ -67,58 +49,58 @@ impl<T> Few<T> {
     #[inline]
     pub(crate) fn first(&self) -> Option<Entry<&T>> {
         let winner = self.tournament.winner();
-        self.seats.get(seat_of(winner))?.entry(winner)
+        self.seats.get(winner.seat())?.entry(winner)
     }
 
     #[inline]
     pub(crate) fn first_mut(&mut self) -> Option<Entry<&mut T>> {
         let winner = self.tournament.winner();
-        match self.seats.get_mut(seat_of(winner))? {
-            Seat::Taken(payload) => Some(entry(winner, payload)),
+        match self.seats.get_mut(winner.seat())? {
+            Seat::Taken(payload) => Some(winner.entry(payload)),
             Seat::Vacant { .. } => None,
         }
     }
 
-    /// Whether the tags have run out, as they do after every [`FEW_ADDS`] adds.
+    /// Whether the numbers have run out, as they do after every [`FEW_ADDS`] adds.
     #[inline(always)]
-    pub(crate) fn is_out_of_tags(&self) -> bool {
-        self.next_tag >= FEW_ADDS as u32 * NEXT_ADD
+    pub(crate) fn is_out_of_numbers(&self) -> bool {
+        self.next_number >= FEW_ADDS as u32
     }
 
-    /// Adds an entry, unless there is no seat or no tag for it.
+    /// Adds an entry, unless there is no seat or no number for it.
     #[inline(always)]
     pub(crate) fn try_push(&mut self, entry: Entry<T>) -> Result<(), Entry<T>> {
-        let (seat, is_out_of_tags) = (self.vacant, self.is_out_of_tags());
+        let (seat, is_out_of_numbers) = (self.vacant, self.is_out_of_numbers());
         let (Some(occupant @ &mut Seat::Vacant { next }), false) =
-            (self.seats.get_mut(seat as usize), is_out_of_tags)
+            (self.seats.get_mut(seat as usize), is_out_of_numbers)
         else {
             return Err(entry);
         };
         // A vacant seat has nothing to drop, and this spares the test for that.
         mem::forget(mem::replace(occupant, Seat::Taken(entry.payload)));
-        let low = u64::from(entry.priority) << 32 | u64::from(self.next_tag | seat);
-        (self.vacant, self.next_tag, self.len) = (next, self.next_tag + NEXT_ADD, self.len + 1);
-        self.tournament.enter(seat as usize, [low, entry.key]);
+        let leaf = Leaf::new(entry.key, entry.priority, self.next_number, seat);
+        (self.vacant, self.next_number, self.len) = (next, self.next_number + 1, self.len + 1);
+        self.tournament.enter(seat as usize, leaf);
         Ok(())
     }
 
     /// Adds an entry to fewer than [`SEATS`].
     #[inline]
     pub(crate) fn push(&mut self, entry: Entry<T>) {
-        if self.is_out_of_tags() && self.len == 0 {
+        if self.is_out_of_numbers() && self.len == 0 {
             // An empty queue starts again with the fewest seats, since fewer rounds are faster and it may
             // have needed more only long ago.
             self.clear();
             self.grow_to(seats_for(1));
-        } else if self.is_out_of_tags() {
-            self.retag();
+        } else if self.is_out_of_numbers() {
+            self.renumber();
         }
         if self.len == self.seats.len() {
             // A queue that is cleared and filled again and again goes straight back to the usual size.
             let least = if self.seats.capacity() >= USUAL_SEATS { USUAL_SEATS } else { 0 };
             self.grow_to(seats_for(least.max(self.len + 1)));
         }
-        assert!(self.try_push(entry).is_ok(), "there is a seat and a tag");
+        assert!(self.try_push(entry).is_ok(), "there is a seat and a number");
     }
 
     #[inline]
@@ -136,8 +118,8 @@ impl<T> Few<T> {
 
     /// Removes the entry of a leaf, if that is not vacant.
     #[inline(always)]
-    fn remove(&mut self, leaf: Node) -> Option<Entry<T>> {
-        let seat = seat_of(leaf);
+    fn remove(&mut self, leaf: Leaf) -> Option<Entry<T>> {
+        let seat = leaf.seat();
         let occupant =
             self.seats.get_mut(seat).filter(|occupant| matches!(occupant, Seat::Taken(_)))?;
         let Seat::Taken(payload) = mem::replace(occupant, Seat::Vacant { next: self.vacant })
@@ -146,19 +128,18 @@ impl<T> Few<T> {
         };
         (self.vacant, self.len) = (seat as u32, self.len - 1);
         self.tournament.vacate(seat);
-        Some(entry(leaf, payload))
+        Some(leaf.entry(payload))
     }
 
-    /// Counts the adds afresh, as if there had been only those of the entries that are here.
+    /// Numbers the adds afresh, as if there had been only those of the entries that are here.
     #[cold]
-    fn retag(&mut self) {
-        self.next_tag = 0;
+    fn renumber(&mut self) {
+        self.next_number = 0;
         self.tournament.rewrite(|leaves| {
             Ages::of(leaves).oldest_first(|seat| {
-                let [low, _] = &mut leaves[seat];
-                // The priority stays, and the tag below it is replaced.
-                *low = *low >> 32 << 32 | u64::from(self.next_tag | seat as u32);
-                self.next_tag += NEXT_ADD;
+                let Entry { key, priority, .. } = leaves[seat].entry(());
+                leaves[seat] = Leaf::new(key, priority, self.next_number, seat as u32);
+                self.next_number += 1;
             });
         });
     }
@@ -170,7 +151,7 @@ impl<T> Few<T> {
         Ages::of(leaves).oldest_first(|seat| {
             let occupant = mem::replace(&mut self.seats[seat], Seat::Vacant { next: 0 });
             if let Seat::Taken(payload) = occupant {
-                sink(entry(leaves[seat], payload));
+                sink(leaves[seat].entry(payload));
             }
         });
     }
@@ -183,8 +164,8 @@ impl<T> Few<T> {
         let mut rest = self.tournament.clone();
         (0..self.len).filter_map(move |_| {
             let winner = rest.winner();
-            rest.vacate(seat_of(winner));
-            self.seats[seat_of(winner)].entry(winner)
+            rest.vacate(winner.seat());
+            self.seats[winner.seat()].entry(winner)
         })
     }
 
@@ -201,7 +182,7 @@ impl<T> Few<T> {
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.tournament.clear();
-        (self.vacant, self.next_tag, self.len) = (0, 0, 0);
+        (self.vacant, self.next_number, self.len) = (0, 0, 0);
         // Last, because a payload's `Drop` may panic.
         self.seats.clear();
     }
@@ -218,16 +199,16 @@ impl<T> Few<T> {
     }
 
     pub(crate) fn check_invariants(&self) {
-        const { assert!(SEATS <= NEXT_ADD as usize && SEATS + 1 < FEW_ADDS) };
+        const { assert!(SEATS <= Leaf::SEATS && SEATS + 1 < FEW_ADDS && FEW_ADDS <= Leaf::NUMBERS) };
         self.tournament.check_invariants();
         assert_eq!(self.tournament.leaves().len(), self.seats.len());
         for (seat, (&leaf, occupant)) in self.iter().0.enumerate() {
             assert_eq!(
-                leaf == VACANT,
+                leaf.is_vacant(),
                 occupant.entry(leaf).is_none(),
                 "a leaf and its seat disagree"
             );
-            assert!(leaf == VACANT || seat_of(leaf) == seat && (leaf[0] as u32) < self.next_tag);
+            assert!(leaf.is_vacant() || leaf.seat() == seat && leaf.number() < self.next_number);
         }
         assert_eq!(self.iter().count(), self.len, "the count of entries");
     }
@@ -235,29 +216,29 @@ impl<T> Few<T> {
 
 impl<T> Seat<T> {
     #[inline]
-    fn entry(&self, leaf: Node) -> Option<Entry<&T>> {
+    fn entry(&self, leaf: Leaf) -> Option<Entry<&T>> {
         match self {
-            Self::Taken(payload) => Some(entry(leaf, payload)),
+            Self::Taken(payload) => Some(leaf.entry(payload)),
             Self::Vacant { .. } => None,
         }
     }
 }
 
-/// The seats by their count of adds. No two have the same count, so that sorts them without comparing.
+/// The seats by the numbers of their adds. No two have the same, so that sorts them without comparing.
 struct Ages {
     seats: [u8; FEW_ADDS],
-    /// A bit for each count that a seat has.
+    /// A bit for each number that a seat has.
     used: [u64; FEW_ADDS.div_ceil(64)],
 }
 
 impl Ages {
     #[inline(always)]
-    fn of(leaves: &[Node]) -> Self {
+    fn of(leaves: &[Leaf]) -> Self {
         let mut ages = Self { seats: [0; _], used: [0; _] };
-        for &[low, _] in leaves.iter().filter(|&&leaf| leaf != VACANT) {
-            let adds = (low as u32 / NEXT_ADD) as usize;
-            ages.seats[adds] = low as u8;
-            ages.used[adds / 64] |= 1 << (adds % 64);
+        for leaf in leaves.iter().filter(|leaf| !leaf.is_vacant()) {
+            let number = leaf.number() as usize;
+            ages.seats[number] = leaf.seat() as u8;
+            ages.used[number / 64] |= 1 << (number % 64);
         }
         ages
     }
@@ -274,7 +255,7 @@ impl Ages {
 }
 
 /// The entries, in any order.
-pub(crate) struct Entries<'a, T>(Zip<slice::Iter<'a, Node>, slice::Iter<'a, Seat<T>>>);
+pub(crate) struct Entries<'a, T>(Zip<slice::Iter<'a, Leaf>, slice::Iter<'a, Seat<T>>>);
 
 impl<'a, T> Iterator for Entries<'a, T> {
     type Item = Entry<&'a T>;

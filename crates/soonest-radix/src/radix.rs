@@ -89,8 +89,8 @@ impl<T> Radix<T> {
     fn push_among_few_slowly(&mut self, key: u64, priority: Priority, payload: T) {
         let (entry, len) = (Entry { key, priority, payload }, self.few.len());
         // Buckets are faster for all but a small queue, if it lives long enough to pay for the move.
-        // Having used up its tags shows that it has lived long.
-        if len == SEATS || len > SMALL && self.few.is_out_of_tags() {
+        // Having used up its numbers shows that it has lived long.
+        if len == SEATS || len > SMALL && self.few.is_out_of_numbers() {
             self.move_to_bands();
             self.push(entry);
         } else {

@@ -6,7 +6,7 @@ use soonest_core::threshold;
 /// 128, a search that ended soon after the move was slower than one on a `BinaryHeap`.
 pub(crate) const SEATS: usize = threshold!(256, [2, 32, 20]);
 
-/// The adds that a tournament has tags for. A queue that has seen so many is likely to see many more.
+/// The adds that a tournament has numbers for. A queue that has seen so many is likely to see many more.
 pub(crate) const FEW_ADDS: usize = threshold!(4096, [6, 512, 22]);
 
 /// Above this many entries, buckets are faster than a tournament on hold. A queue goes back to one

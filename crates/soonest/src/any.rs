@@ -1,8 +1,9 @@
 //! The backend that a program chooses as it runs.
 
+use core::panic::{RefUnwindSafe, UnwindSafe};
+
 use soonest_core::backend::with_len;
 
-use crate::forward::forward_queue;
 use crate::iter::{BackendIter, Iter};
 use crate::{AddError, Backend, Event, EventQueue, PeekMut, Time, TryReserveError};
 
@@ -32,8 +33,12 @@ pub enum AnyQueue<T, K = u64> {
     Skiplist(crate::SkiplistQueue<T, K>),
 }
 
-/// A `match` with an arm for each backend that is built, in which `$Variant` is the variant of
-/// the same name in the enum `$Other`.
+/// A `match` with the same arm for each backend that is built.
+///
+/// | This | Has for radix the arm |
+/// |---|---|
+/// | `match_backend!(self, AnyQueue(queue) => queue.len())` | `AnyQueue::Radix(queue) => queue.len()` |
+/// | `match_backend!(self, AnyQueue(_) => \|Same in Backend\| Same)` | `AnyQueue::Radix(_) => Backend::Radix` |
 macro_rules! match_backend {
     ($value:expr, $Enum:ident $(($queue:pat))? => |$Variant:ident in $Other:ident| $body:expr) => {
         match $value {
@@ -83,12 +88,6 @@ impl<T: Clone, K> Clone for AnyQueue<T, K> {
     }
 }
 
-macro_rules! with_any {
-    ($this:expr, $queue:ident => $body:expr) => {
-        match_backend!($this, AnyQueue($queue) => $body)
-    };
-}
-
 /// The items of `$body` on the backend in use. Each backend's iterator has a type of its own, so this
 /// chains them all, and all but one are absent.
 macro_rules! iterate_any {
@@ -123,8 +122,47 @@ impl<'a, T, K: Time> IntoIterator for &'a AnyQueue<T, K> {
     }
 }
 
-forward_queue! {
-    AnyQueue, with_any, iterate_any;
+impl<T, K: Time> EventQueue for AnyQueue<T, K> {
+    type Time = K;
+    type Payload = T;
+
+    #[inline]
+    fn len(&self) -> usize {
+        match_backend!(self, AnyQueue(queue) => queue.len())
+    }
+
+    #[inline]
+    fn is_empty(&self) -> bool {
+        match_backend!(self, AnyQueue(queue) => queue.is_empty())
+    }
+
+    #[inline(always)]
+    fn try_add(&mut self, event: Event<T, K>) -> Result<(), AddError<T, K>> {
+        match_backend!(self, AnyQueue(queue) => queue.try_add(event))
+    }
+
+    #[inline(always)]
+    fn remove_first(&mut self) -> Option<Event<T, K>> {
+        match_backend!(self, AnyQueue(queue) => queue.remove_first())
+    }
+
+    #[inline]
+    fn peek(&self) -> Option<Event<&T, K>> {
+        match_backend!(self, AnyQueue(queue) => queue.peek())
+    }
+
+    fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
+        self.into_iter()
+    }
+
+    fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
+        with_len(self.len(), iterate_any!(self, queue => queue.iter_in_order()))
+    }
+
+    #[inline]
+    fn upcoming(&self) -> impl Iterator<Item = Event<&T, K>> {
+        iterate_any!(self, queue => queue.upcoming())
+    }
 
     /// Between two backends, the events move one by one.
     fn append(&mut self, other: &mut Self) {
@@ -134,4 +172,46 @@ forward_queue! {
             _ => queue.extend(other.drain()),
         });
     }
+
+    fn retain(&mut self, keep: impl FnMut(Event<&T, K>) -> bool) {
+        match_backend!(self, AnyQueue(queue) => queue.retain(keep));
+    }
+
+    #[inline]
+    fn clear(&mut self) {
+        match_backend!(self, AnyQueue(queue) => queue.clear());
+    }
+
+    fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        match_backend!(self, AnyQueue(queue) => queue.try_reserve(additional))
+    }
+
+    fn shrink_to_fit(&mut self) {
+        match_backend!(self, AnyQueue(queue) => queue.shrink_to_fit());
+    }
+
+    fn allocated_bytes(&self) -> usize {
+        match_backend!(self, AnyQueue(queue) => queue.allocated_bytes())
+    }
+}
+
+impl<T, K: Time> PeekMut for AnyQueue<T, K> {
+    #[inline]
+    fn peek_mut(&mut self) -> Option<Event<&mut T, K>> {
+        match_backend!(self, AnyQueue(queue) => queue.peek_mut())
+    }
+}
+
+soonest_core::impl_queue_api!(<T, K> soonest::AnyQueue);
+
+// Any crate in a build can turn a backend on, and that must not break another. So nothing below is
+// left to be inferred from the backend.
+impl<T, K> Unpin for AnyQueue<T, K> {}
+impl<T: UnwindSafe, K> UnwindSafe for AnyQueue<T, K> {}
+impl<T: RefUnwindSafe, K> RefUnwindSafe for AnyQueue<T, K> {}
+
+/// Drops the payloads. What they borrow must outlive the queue, whichever backend it has.
+impl<T, K> Drop for AnyQueue<T, K> {
+    #[inline]
+    fn drop(&mut self) {}
 }

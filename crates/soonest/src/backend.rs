@@ -55,13 +55,6 @@ impl Backend {
     }
 }
 
-/// The backend behind [`Queue`](crate::Queue).
-impl Default for Backend {
-    fn default() -> Self {
-        crate::queue::CHOSEN
-    }
-}
-
 impl fmt::Display for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())

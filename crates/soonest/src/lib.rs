@@ -53,7 +53,6 @@ mod any;
 mod backend;
 #[cfg(feature = "serde")]
 pub mod checkpoint;
-mod forward;
 mod iter;
 // The examples of the manual need these features.
 #[cfg(any(doc, doctest))]

@@ -1,33 +1,41 @@
 //! The backend that the features choose.
 
-use soonest_core::backend::with_len;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 
-use crate::forward::forward_queue;
 use crate::iter::{BackendIter, Iter};
 use crate::{AddError, Backend, Event, EventQueue, PeekMut, Time, TryReserveError};
 
-/// Makes a backend the chosen one if the condition holds.
-macro_rules! choose {
-    ($condition:meta => $backend:ident, $Queue:ident) => {
-        #[cfg($condition)]
-        type Chosen<T, K> = crate::$Queue<T, K>;
-        #[cfg($condition)]
-        pub(crate) const CHOSEN: Backend = Backend::$backend;
-        #[cfg($condition)]
-        use BackendIter::$backend as ChosenIter;
-    };
-}
+// Exactly one of these holds: that of the first backend whose feature is on, or else radix's.
+#[cfg(any(
+    feature = "radix",
+    not(any(feature = "calendar", feature = "heap", feature = "skiplist"))
+))]
+use {crate::RadixQueue as Chosen, Backend::Radix as CHOSEN, BackendIter::Radix as ChosenIter};
 
-choose!(
-    any(feature = "radix", not(any(feature = "calendar", feature = "heap", feature = "skiplist")))
-        => Radix, RadixQueue
-);
-choose!(all(feature = "calendar", not(feature = "radix")) => Calendar, CalendarQueue);
-choose!(all(feature = "heap", not(any(feature = "radix", feature = "calendar"))) => Heap, HeapQueue);
-choose!(
-    all(feature = "skiplist", not(any(feature = "radix", feature = "calendar", feature = "heap")))
-        => Skiplist, SkiplistQueue
-);
+#[cfg(all(feature = "calendar", not(feature = "radix")))]
+use {
+    crate::CalendarQueue as Chosen, Backend::Calendar as CHOSEN,
+    BackendIter::Calendar as ChosenIter,
+};
+
+#[cfg(all(feature = "heap", not(any(feature = "radix", feature = "calendar"))))]
+use {crate::HeapQueue as Chosen, Backend::Heap as CHOSEN, BackendIter::Heap as ChosenIter};
+
+#[cfg(all(
+    feature = "skiplist",
+    not(any(feature = "radix", feature = "calendar", feature = "heap"))
+))]
+use {
+    crate::SkiplistQueue as Chosen, Backend::Skiplist as CHOSEN,
+    BackendIter::Skiplist as ChosenIter,
+};
+
+/// The backend behind [`Queue`].
+impl Default for Backend {
+    fn default() -> Self {
+        CHOSEN
+    }
+}
 
 /// The name of the backend behind [`Queue`]: `"radix"`, unless a feature chose another.
 pub const BACKEND: &str = CHOSEN.name();
@@ -78,13 +86,6 @@ impl<T: Clone, K> Clone for Queue<T, K> {
     }
 }
 
-macro_rules! with_chosen {
-    ($this:expr, $queue:ident => $body:expr) => {{
-        let Queue($queue) = $this;
-        $body
-    }};
-}
-
 impl<'a, T, K: Time> IntoIterator for &'a Queue<T, K> {
     type Item = Event<&'a T, K>;
     type IntoIter = Iter<'a, T, K>;
@@ -95,10 +96,91 @@ impl<'a, T, K: Time> IntoIterator for &'a Queue<T, K> {
     }
 }
 
-forward_queue! {
-    Queue, with_chosen, with_chosen;
+impl<T, K: Time> EventQueue for Queue<T, K> {
+    type Time = K;
+    type Payload = T;
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline(always)]
+    fn try_add(&mut self, event: Event<T, K>) -> Result<(), AddError<T, K>> {
+        self.0.try_add(event)
+    }
+
+    #[inline(always)]
+    fn remove_first(&mut self) -> Option<Event<T, K>> {
+        self.0.remove_first()
+    }
+
+    #[inline]
+    fn peek(&self) -> Option<Event<&T, K>> {
+        self.0.peek()
+    }
+
+    fn iter(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
+        self.into_iter()
+    }
+
+    fn iter_in_order(&self) -> impl ExactSizeIterator<Item = Event<&T, K>> {
+        self.0.iter_in_order()
+    }
+
+    #[inline]
+    fn upcoming(&self) -> impl Iterator<Item = Event<&T, K>> {
+        self.0.upcoming()
+    }
 
     fn append(&mut self, other: &mut Self) {
         self.0.append(&mut other.0);
     }
+
+    fn retain(&mut self, keep: impl FnMut(Event<&T, K>) -> bool) {
+        self.0.retain(keep);
+    }
+
+    #[inline]
+    fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    fn try_reserve(&mut self, additional: usize) -> Result<(), TryReserveError> {
+        self.0.try_reserve(additional)
+    }
+
+    fn shrink_to_fit(&mut self) {
+        self.0.shrink_to_fit();
+    }
+
+    fn allocated_bytes(&self) -> usize {
+        self.0.allocated_bytes()
+    }
+}
+
+impl<T, K: Time> PeekMut for Queue<T, K> {
+    #[inline]
+    fn peek_mut(&mut self) -> Option<Event<&mut T, K>> {
+        self.0.peek_mut()
+    }
+}
+
+soonest_core::impl_queue_api!(<T, K> soonest::Queue);
+
+// Any crate in a build can turn a backend on, and that must not break another. So nothing below is
+// left to be inferred from the backend.
+impl<T, K> Unpin for Queue<T, K> {}
+impl<T: UnwindSafe, K> UnwindSafe for Queue<T, K> {}
+impl<T: RefUnwindSafe, K> RefUnwindSafe for Queue<T, K> {}
+
+/// Drops the payloads. What they borrow must outlive the queue, whichever backend it has.
+impl<T, K> Drop for Queue<T, K> {
+    #[inline]
+    fn drop(&mut self) {}
 }

@@ -5,7 +5,7 @@
 //! The seats open at a review that finds a tombstone. They close when the agenda outgrows them, and after
 //! a [`TERM`], so that a leaf needs only a few bits of a sequence number.
 
-use soonest_core::backend::{Node, Rank, Tournament, VACANT};
+use soonest_core::backend::{Leaf, Rank, Tournament};
 use soonest_core::{EventQueue, threshold};
 
 use super::{Order, in_order};
@@ -40,22 +40,21 @@ impl Seats {
     /// The slot of the first event.
     #[inline(always)]
     pub(super) fn first(&self) -> Option<u32> {
-        let [low, _] = self.tournament.winner();
-        (low != VACANT[0]).then_some((low as u8).into())
+        let winner = self.tournament.winner();
+        (!winner.is_vacant()).then_some(winner.seat() as u32)
     }
 
     #[inline]
     pub(super) fn first_key(&self) -> Option<u64> {
-        self.first().map(|_| self.tournament.winner()[1])
+        self.first().map(|_| self.tournament.winner().entry(()).key)
     }
 
-    /// The high word is the key. The low one has the priority, the sequence number since the seats
-    /// opened, and in its last byte the slot. So leaves compare as places do.
+    /// Adds are numbered from when the seats opened. Leaves so compare as places do.
     #[inline(always)]
-    fn leaf(&self, place: Place) -> Node {
-        const { assert!(MOST <= 1 << u8::BITS && TERM + (MOST as u64) < 1 << 23) };
-        let tag = (place.seq - self.since.unwrap_or(0)) << u8::BITS | u64::from(place.slot);
-        [u64::from(place.priority) << 32 | tag, place.key]
+    fn leaf(&self, place: Place) -> Leaf {
+        const { assert!(MOST as usize <= Leaf::SEATS && TERM + (MOST as u64) < Leaf::NUMBERS as u64) };
+        let number = place.seq - self.since.unwrap_or(0);
+        Leaf::new(place.key, place.priority, number as u32, place.slot)
     }
 
     /// Seats an event, unless its slot has no seat.
@@ -87,7 +86,7 @@ impl Seats {
         self.tournament.check_invariants();
         let leaves = self.tournament.leaves();
         assert!(places.iter().all(|&place| leaves[place.slot as usize] == self.leaf(place)));
-        assert_eq!(leaves.iter().filter(|&&leaf| leaf != VACANT).count(), places.len());
+        assert_eq!(leaves.iter().filter(|leaf| !leaf.is_vacant()).count(), places.len());
     }
 }
 

@@ -5,6 +5,7 @@
 //! it the standard traits, or [`impl_queue_api!`](crate::impl_queue_api) those and its methods too.
 
 mod api;
+mod conversions;
 mod entry;
 mod iter;
 mod least;
@@ -17,4 +18,4 @@ pub use entry::{Entry, Rank, is_due, key_of, last_due_key};
 pub use iter::{Events, in_order, with_len};
 pub use least::least;
 pub use prefetch::prefetch;
-pub use tournament::{Node, Tournament, VACANT};
+pub use tournament::{Leaf, Tournament};

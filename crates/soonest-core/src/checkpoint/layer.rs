@@ -13,7 +13,8 @@ use super::{Checkpoint, CheckpointError, time_name};
 use crate::Time;
 use crate::backend::Entry;
 
-/// What a collection stores about one event.
+/// What a collection stores about one event. The format fixes its shape, so that a checkpoint can be
+/// read and verified before it is known which kind of collection saved it.
 pub type Label = (u64, u32, u32);
 
 /// What a collection stores beside its events.
