@@ -13,12 +13,12 @@ pub(crate) struct Band<T> {
     /// The least rank that is added to this band. It takes all up to the next band's `from`.
     pub(crate) from: Rank,
     pub(crate) digit: Digit,
-    /// The latest first. There is at least one, and the last takes all that is earlier.
+    /// From the latest to the earliest, as a [`Digit`] numbers them. There is at least one.
     pub(crate) buckets: Vec<Chain<T>>,
 }
 
 impl<T> Band<T> {
-    /// A band that adds everything to the first of these buckets.
+    /// A band that adds everything to the latest of these buckets, which is bucket zero.
     pub(crate) fn undivided(from: Rank, buckets: impl Into<Vec<Chain<T>>>) -> Self {
         Self { from, digit: Digit::NONE, buckets: buckets.into() }
     }

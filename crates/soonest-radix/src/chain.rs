@@ -10,7 +10,8 @@
 //! with `last` to see whether there is room. The feet form a ring, so `last` gives both ends.
 //!
 //! A chain owns the blocks of its ring. The last holds the entries before `write`, and each other
-//! one its first `len`. An empty chain has no blocks, and both of its pointers are null.
+//! one its first `len`, which may be fewer than fit if two chains were joined there. An empty chain has no
+//! blocks, and both of its pointers are null, so it too counts as full.
 
 #![allow(unsafe_code)]
 
@@ -24,10 +25,13 @@ use soonest_core::backend::{Entry, prefetch};
 
 use crate::tuning::{BLOCK_MAX, BLOCK_MIN};
 
+/// What follows the slots of a block.
 struct Foot {
+    /// In a chain, the next newer block, or from the last block the oldest. In the pool, the next spare.
     next: *mut Foot,
     /// In a chain's last block: the entries in the others.
     before: u32,
+    /// The slots in this block.
     capacity: u8,
     /// In any other block of a chain: the entries in it.
     len: u8,
@@ -170,6 +174,7 @@ impl<T> Clone for Pool<T> {
     }
 }
 
+/// The entries of one bucket, oldest first.
 pub(crate) struct Chain<T> {
     /// The next free slot. It has no type, since a `*mut Entry<T>` would make a chain invariant. It
     /// must not be `*const`, which a pointer from a shared borrow could be assigned to.
@@ -275,6 +280,7 @@ impl<T> Chain<T> {
     #[inline]
     fn grow(&mut self, pool: &mut Pool<T>) {
         let new = Self::of(pool.pop().unwrap_or_else(|| Spare::new(pool.block_len)));
+        // An empty chain has no old block, so the new one stands in for it, with a length of zero.
         let old = select_unpredictable(self.is_empty(), new.last, self.last);
         // SAFETY: both blocks are ours. If the chain was empty they are one, and end as a ring of one.
         unsafe {
@@ -284,6 +290,7 @@ impl<T> Chain<T> {
             (*new.last).next = (*old).next;
             (*old).next = new.last;
         }
+        // `new` now owns the whole ring, so the old value must not free it.
         mem::forget(mem::replace(self, new));
     }
 
@@ -314,6 +321,7 @@ impl<T> Chain<T> {
                 ptr::swap(&raw mut (*self.last).next, &raw mut (*other.last).next);
             }
         }
+        // `other` has the last block, and so owns the whole ring. What was `self` must not free it.
         mem::swap(self, &mut other);
         mem::forget(other);
     }
@@ -357,7 +365,8 @@ impl<T> Chain<T> {
     pub(crate) fn drain(self, pool: &mut Pool<T>, mut sink: impl FnMut(Entry<T>, &mut Pool<T>)) {
         let chain = mem::ManuallyDrop::new(self);
         let mut blocks = chain.blocks();
-        while let (foot, Some(entries)) = (blocks.next, blocks.next()) {
+        // The field is read before the call moves it on, so `foot` is that of the block with `entries`.
+        while let (foot, Some(entries)) = (blocks.upcoming, blocks.next()) {
             for entry in entries {
                 // SAFETY: the chain is not dropped, so each entry is read once.
                 sink(unsafe { ptr::read(entry) }, pool);
@@ -367,7 +376,8 @@ impl<T> Chain<T> {
         }
     }
 
-    /// Drops the entries. Their blocks go to the pool, if the payloads have no `Drop` that could panic.
+    /// Drops the entries. Their blocks go to the pool, unless the payloads have a `Drop`: that could panic,
+    /// so the chain's own `Drop` does the work, and frees the blocks.
     #[inline]
     pub(crate) fn discard(self, pool: &mut Pool<T>) {
         if !mem::needs_drop::<T>() {
@@ -380,8 +390,8 @@ impl<T> Chain<T> {
     pub(crate) fn prefetch(&self, pool: &Pool<T>) {
         if pool.block_len >= BLOCK_MAX {
             let mut blocks = self.blocks();
-            while !blocks.next.is_null() {
-                prefetch_block(blocks.next, pool);
+            while !blocks.upcoming.is_null() {
+                prefetch_block(blocks.upcoming, pool);
                 blocks.next();
             }
         }
@@ -390,7 +400,7 @@ impl<T> Chain<T> {
     /// The entries, oldest first, a block at a time.
     #[inline]
     pub(crate) fn blocks(&self) -> Blocks<'_, T> {
-        Blocks { chain: self, next: self.foot().map_or(ptr::null_mut(), |foot| foot.next) }
+        Blocks { chain: self, upcoming: self.foot().map_or(ptr::null_mut(), |foot| foot.next) }
     }
 
     #[inline]
@@ -401,7 +411,7 @@ impl<T> Chain<T> {
     pub(crate) fn allocated_bytes(&self) -> usize {
         let (mut blocks, mut bytes) = (self.blocks(), 0);
         // SAFETY: the next block is null, or ours.
-        while let Some(foot) = unsafe { blocks.next.as_ref() } {
+        while let Some(foot) = unsafe { blocks.upcoming.as_ref() } {
             bytes += layout::<T>(foot.capacity.into()).size();
             blocks.next();
         }
@@ -409,13 +419,12 @@ impl<T> Chain<T> {
     }
 }
 
-/// Reading a foot would itself wait for memory, so this takes the block to be of the usual size.
+/// Reading a foot would itself wait for memory, so this takes the block to be of the usual size. It goes
+/// back from the foot a cache line at a time, for at most a page.
 #[inline]
 fn prefetch_block<T>(foot: *mut Foot, pool: &Pool<T>) {
-    if pool.block_len >= BLOCK_MAX {
-        let bytes = pool.block_len * size_of::<Entry<T>>();
-        (0..=bytes.min(4096)).step_by(64).for_each(|back| prefetch(foot.wrapping_byte_sub(back)));
-    }
+    let bytes = pool.block_len * size_of::<Entry<T>>();
+    (0..=bytes.min(4096)).step_by(64).for_each(|back| prefetch(foot.wrapping_byte_sub(back)));
 }
 
 impl<T> Default for Chain<T> {
@@ -424,8 +433,8 @@ impl<T> Default for Chain<T> {
     }
 }
 
-/// The clone has no free slots, and as few blocks as will do. But a mark speaks of blocks, so a marked
-/// chain is cloned block for block.
+/// The clone has no free slots, and as few blocks as will do. But the mark of ties depends on where
+/// the last block starts, so a marked chain is cloned block for block.
 impl<T: Clone> Clone for Chain<T> {
     fn clone(&self) -> Self {
         let (mut clone, mut left) = (Self::new(), self.len());
@@ -472,7 +481,8 @@ impl<T> DropBlocks<'_, T> {
     #[inline(never)]
     fn run(&mut self) {
         while let Some(block) = self.0.pop_block().map(mem::ManuallyDrop::new) {
-            let _freed_last = Spare::<T>(block.last, PhantomData);
+            // This frees the block once its entries are dropped, also if one of them panics.
+            let _spare = Spare::<T>(block.last, PhantomData);
             // SAFETY: the block is not dropped as a chain, so its entries are dropped only here.
             unsafe {
                 let start = start::<T>(block.last);
@@ -482,6 +492,7 @@ impl<T> DropBlocks<'_, T> {
     }
 }
 
+/// There is something left to do only after a panic in `run`.
 impl<T> Drop for DropBlocks<'_, T> {
     fn drop(&mut self) {
         self.run();
@@ -491,8 +502,8 @@ impl<T> Drop for DropBlocks<'_, T> {
 /// The entries of a chain, a block at a time.
 pub(crate) struct Blocks<'a, T> {
     chain: &'a Chain<T>,
-    /// A block of the chain, or null after the last.
-    next: *mut Foot,
+    /// The block that comes next, or null after the last.
+    upcoming: *mut Foot,
 }
 
 // SAFETY: it only reads the chain that it borrows.
@@ -505,11 +516,11 @@ impl<'a, T> Iterator for Blocks<'a, T> {
 
     #[inline]
     fn next(&mut self) -> Option<&'a [Entry<T>]> {
-        let foot = self.next;
+        let foot = self.upcoming;
         // SAFETY: the next block is null, or in the ring of the borrowed chain.
         unsafe {
             let after = foot.as_ref()?.next;
-            self.next = if foot == self.chain.last { ptr::null_mut() } else { after };
+            self.upcoming = if foot == self.chain.last { ptr::null_mut() } else { after };
             Some(self.chain.entries_of(foot))
         }
     }

@@ -107,21 +107,11 @@ impl<T> Bands<T> {
     #[inline(always)]
     pub(crate) fn try_push(&mut self, entry: Entry<T>) -> Result<(), Entry<T>> {
         if entry.rank() >= self.direct_from
-            && let Some(latest) = self.bands.first_mut()
+            && let Some(latest) = self.bands.first()
             && let bucket = latest.digit.of_key(entry.key).min(latest.buckets.len().wrapping_sub(1))
-            && let Some(chain) = latest.buckets.get_mut(bucket)
+            && bucket < latest.buckets.len()
         {
-            self.len += 1;
-            if chain.is_full() {
-                self.push_in_new_block(
-                    BucketIndex { band: 0, bucket },
-                    entry.key,
-                    entry.priority,
-                    entry.payload,
-                );
-            } else {
-                chain.push(entry, &mut self.pool);
-            }
+            self.push_in_bucket(BucketIndex { band: 0, bucket }, entry);
             return Ok(());
         }
         Err(entry)
@@ -147,8 +137,13 @@ impl<T> Bands<T> {
 
     #[inline(always)]
     fn push_in_band(&mut self, band: usize, entry: Entry<T>) {
-        let at = BucketIndex { band, bucket: self.bands[band].bucket_of(entry.rank()) };
-        let chain = &mut self.bands[band].buckets[at.bucket];
+        let bucket = self.bands[band].bucket_of(entry.rank());
+        self.push_in_bucket(BucketIndex { band, bucket }, entry);
+    }
+
+    #[inline(always)]
+    fn push_in_bucket(&mut self, at: BucketIndex, entry: Entry<T>) {
+        let chain = &mut self.bands[at.band].buckets[at.bucket];
         self.len += 1;
         if chain.is_full() {
             return self.push_in_new_block(at, entry.key, entry.priority, entry.payload);

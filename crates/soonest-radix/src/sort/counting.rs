@@ -2,6 +2,12 @@
 //!
 //! The span of the entries' ranks is divided into a few cells for each entry. Counting the entries in
 //! each cell tells where that cell begins. Few entries share a cell, so that is nearly their order.
+//!
+//! An entry's cell is the top bits of this number, as many as it takes to number the cells:
+//!
+//! ```text
+//! │ its key, less the least key │ its priority, if the keys leave bits over │
+//! ```
 
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
@@ -20,7 +26,9 @@ pub(super) struct Cells {
     least_key: u64,
     /// The priority's bits, which follow the key's. There are none if the keys are spread widely.
     priority_bits: u32,
+    /// The low bits that are cut off.
     shift: u32,
+    /// The number of cells.
     count: usize,
     /// Whether all entries in a cell have one rank.
     pub(super) are_exact: bool,
@@ -31,7 +39,8 @@ impl Cells {
     pub(super) fn of<T>(chain: &Chain<T>) -> Self {
         let (mut least, mut greatest, mut priorities) = ([u64::MAX; 2], [0; 2], 0);
         for entries in chain.blocks() {
-            // Two entries at a time, so that no comparison waits for the one before it.
+            // Two entries at a time, so that no comparison waits for the one before it. In a block of
+            // odd length the halves share the middle one, which does no harm.
             let (early, late) =
                 (&entries[..entries.len().div_ceil(2)], &entries[entries.len() / 2..]);
             for pair in early.iter().zip(late) {
@@ -50,16 +59,17 @@ impl Cells {
         let span = greatest[0].max(greatest[1]) - least_key;
         let (key_bits, needed_bits) =
             (u64::BITS - span.leading_zeros(), u32::BITS - priorities.leading_zeros());
-        let bits = (CELLS_PER_ENTRY * chain.len()).ilog2();
-        let priority_bits = if key_bits + 1 < bits { needed_bits } else { 0 };
-        let shift = (key_bits + priority_bits).saturating_sub(bits);
+        let cell_bits = (CELLS_PER_ENTRY * chain.len()).ilog2();
+        // Priorities are worth their cost only if at least two bits of a cell's number are left for them.
+        let priority_bits = if key_bits + 1 < cell_bits { needed_bits } else { 0 };
+        let shift = (key_bits + priority_bits).saturating_sub(cell_bits);
         let last = (span << priority_bits | ((1 << priority_bits) - 1)) >> shift;
         Self {
             least_key,
             priority_bits,
             shift,
             count: last as usize + 1,
-            are_exact: key_bits + needed_bits <= bits && priority_bits == needed_bits,
+            are_exact: key_bits + needed_bits <= cell_bits && priority_bits == needed_bits,
         }
     }
 
@@ -72,6 +82,7 @@ impl Cells {
     pub(super) fn cell<const PRIORITIES: bool, T>(self, entry: &Entry<T>) -> usize {
         let mut value = entry.key - self.least_key;
         if PRIORITIES {
+            // `Priority::MAX` becomes the greatest number that fits, which no other priority reaches.
             let lowest = (1 << self.priority_bits) - 1;
             value = value << self.priority_bits | u64::from(entry.priority).min(lowest);
         }
@@ -86,7 +97,8 @@ impl Cells {
         let counts = starts.as_mut_slice();
         chain.iter().for_each(|entry| counts[self.cell::<PRIORITIES, T>(entry)] += 1);
 
-        // One multiplication sums four counts at a time.
+        // Four counts go in one word. Multiplying that by `EACH` adds each count to all the later ones,
+        // which gives their four running sums at once. No sum overflows into the next, by `MAX_LEN`.
         const EACH: u64 = 0x0001_0001_0001_0001;
         let mut before = 0_u64;
         for four in counts.as_chunks_mut::<4>().0 {

@@ -1,4 +1,11 @@
 //! Sorts a chain into the run. Each entry is moved once, straight to its place or nearly so.
+//!
+//! 1. A place is worked out for each entry, from only some bits of its rank: by [`pairwise`] for a few
+//!    dozen entries, and by [`counting`] for more.
+//! 2. [`place_each`] moves the entries there.
+//! 3. If bits were left out that could matter, some neighbours may be swapped. [`finish`] mends that.
+//!
+//! Each step keeps ties in the order that they had.
 
 #![allow(unsafe_code)]
 
@@ -66,6 +73,7 @@ impl Sorter {
     fn sort_pairwise<T>(&self, run: &mut Run<T>, chain: Chain<T>, pool: &mut Pool<T>) {
         const { assert!(PAIRWISE_MAX <= LANES) };
         let (mut ranks, mut len) = (Ranks { keys: [0; _], priorities: [0; _], len: 0 }, 0);
+        // Here and below, `% LANES` changes no index. It only spares the checks of bounds.
         chain.iter().for_each(|entry| {
             (ranks.keys[len % LANES], ranks.priorities[len % LANES]) = (entry.key, entry.priority);
             len += 1;
@@ -97,6 +105,7 @@ impl Sorter {
         assert!(len <= counting::MAX_LEN);
         cells.count::<PRIORITIES, T>(&chain, &mut self.scratch);
         let starts = self.scratch.as_mut_slice();
+        // An entry takes the first free place of its cell, which then starts one later.
         let next_place = move |entry: &Entry<T>| {
             let start = &mut starts[cells.cell::<PRIORITIES, T>(entry)];
             mem::replace(start, start.wrapping_add(1)).into()
@@ -158,13 +167,15 @@ unsafe fn place_each<T>(
 
 /// A stable insertion sort, for entries that are nearly always in place. `scratch` is as long.
 ///
-/// It first lists those that are out of place, without a branch, and then moves only them.
+/// It first lists those that are out of place, without a branch, and then moves only them. If they have
+/// far to go after all, a merge sort takes over, so that this is never quadratic.
 #[inline(never)]
 fn finish<T>(entries: &mut [Entry<T>], scratch: &mut [u16]) {
     let (scratch, mut count, mut greatest) = (&mut scratch[..entries.len()], 0, 0);
     for (index, entry) in entries.iter().enumerate() {
         let is_astray = entry.rank() < greatest;
         greatest = select_unpredictable(is_astray, greatest, entry.rank());
+        // Every index is written, but the next overwrites it unless it is counted.
         scratch[count] = index as u16;
         count += usize::from(is_astray);
     }

@@ -47,7 +47,9 @@ fn places_of<const N: usize>(ranks: &Ranks) -> Places {
     let Ranks { keys, priorities, len } = ranks;
     let len = *len as i32;
     let (mut key_mask, mut priority_mask) = (0, 0);
+    // These find the bits in which some keys differ, and those that the priorities use.
     for i in 0..N {
+        // All ones for an entry, and zero past the end.
         let used = -i32::from((i as i32) < len);
         key_mask |= (keys[i] ^ keys[0]) & used as u64;
         // The lowest priority wraps to zero, so that it takes no bits beside small priorities.
@@ -55,17 +57,20 @@ fn places_of<const N: usize>(ranks: &Ranks) -> Places {
     }
     let key_bits = u64::BITS - key_mask.leading_zeros();
     let priority_bits = u32::BITS - priority_mask.leading_zeros();
+    // `Priority::MAX` becomes the greatest number that fits, which no other priority reaches.
     let lowest = ((1_u64 << priority_bits) - 1) as u32;
+    // The key has first call on a lane's bits, and the priority gets what is left.
     let key_cut = key_bits.saturating_sub(RANK_BITS);
     let priority_room = priority_bits.min(RANK_BITS.saturating_sub(key_bits));
     let priority_cut = priority_bits - priority_room;
 
     let mut lanes = [0; N];
     for (i, out) in lanes.iter_mut().enumerate() {
+        // All keys agree above `key_bits`, so it does not matter that some of those bits stay.
         let time = (keys[i] >> key_cut) as u32;
         let priority = priorities[i].min(lowest).unbounded_shr(priority_cut);
         let lane = (time << priority_room | priority) << INDEX_BITS | i as u32;
-        // Vectors compare signed numbers, hence the offset.
+        // Vectors compare signed numbers, hence the offset. A lane past the end goes before no other.
         *out = if (i as i32) < len { i32::MIN.wrapping_add_unsigned(lane) } else { i32::MAX };
     }
     let mut counts = [0; N];
