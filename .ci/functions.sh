@@ -1,16 +1,20 @@
 # shellcheck shell=bash
-# What the scripts of CI share: running a step, and fetching and building what it needs.
-
-# shellcheck source=bindings/build.sh
-source "$(dirname "${BASH_SOURCE[0]}")/../bindings/build.sh"
+# What the scripts of CI share: running a step, and fetching what it needs.
 
 # Tools and packages that the scripts download are kept here.
 # shellcheck disable=SC2034
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/soonest
 
 step() {
-    printf '\n== %s\n' "$*"
+    printf '\n== %s %s\n' "$(date +%T)" "$*"
     "$@"
+}
+
+# from_debian PACKAGE... installs those of the packages that are missing.
+from_debian() {
+    [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>&1 | sort -u) != installed ]] || return 0
+    step apt-get update -qq
+    step apt-get install -y -qq --no-install-recommends "$@"
 }
 
 # from_conda_forge NAME PACKAGE... installs the packages in $cache/NAME, unless that has been done.

@@ -1,8 +1,7 @@
 # shellcheck shell=bash
-# What the bindings' benchmarks share: building one, and writing its page in results/.
+# Writes the page of a binding's benchmark in results/.
 
-# shellcheck source=bindings/build.sh
-source "$(dirname "${BASH_SOURCE[0]}")/build.sh"
+checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 
 # processor FIELD prints what Linux says of the processor under that name.
 processor() {

@@ -10,11 +10,11 @@
 //!   those of another. Without it, only the randomization of addresses does.
 //! - `serde`: agendas and handles are `Serialize` and `Deserialize`.
 
-#![cfg_attr(not(test), no_std)]
+#![no_std]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
-#[cfg(all(feature = "std", not(test)))]
+#[cfg(feature = "std")]
 extern crate std;
 
 mod agenda;
@@ -28,16 +28,6 @@ mod pages;
 mod position;
 mod slots;
 mod ticket;
-
-// The model runs here with the shrunk thresholds, and among the other tests with the real ones.
-#[cfg(test)]
-extern crate self as soonest_agenda;
-#[cfg(test)]
-#[path = "../tests/agenda/model.rs"]
-mod model;
-#[cfg(test)]
-#[path = "../tests/agenda/random.rs"]
-mod random;
 
 pub use soonest_core::{
     AddError, Drain, DrainDue, Event, EventQueue, PeekMut, Priority, Refusal, Time, TimeError,

@@ -26,6 +26,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod agenda;
 pub mod cases;
 pub mod cliffs;
 mod drop_count;

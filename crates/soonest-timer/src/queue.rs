@@ -26,7 +26,7 @@ macro_rules! example_setup {
 
 /// Alarms, and the one thread that runs their actions.
 ///
-/// Each method takes a lock and amortized O(1) time, unless it says otherwise.
+/// Each method takes a lock and amortized O(log n) time, unless it says otherwise.
 ///
 /// Dropping the queue discards its alarms and stops the thread. That waits for a running action,
 /// unless it happens inside an action of any timer queue.

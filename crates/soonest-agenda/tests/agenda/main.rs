@@ -5,9 +5,7 @@ mod checkpoints;
 mod counted;
 mod crowds;
 mod handles;
-mod model;
 mod patterns;
-mod random;
 mod scenarios;
 
 use soonest_agenda::Ticket;

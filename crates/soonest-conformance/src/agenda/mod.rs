@@ -1,31 +1,52 @@
-//! An agenda and a sorted list, which must agree at every step. The fuzz target uses this too.
+//! Every call of an agenda over your queue, beside a sorted list. The two must agree at each step.
+
+#[cfg(not(target_os = "unknown"))]
+mod random;
 
 use soonest_agenda::{Agenda, Event, EventQueue, Handle, Priority, Ticket};
 
+#[cfg(not(target_os = "unknown"))]
+pub use random::random_steps_agree_with_the_model;
+
 /// Chooses among all the handles that were ever given out, or among the pending ones.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(fuzzing, derive(arbitrary::Arbitrary))]
-pub(crate) struct Pick {
-    pub(crate) index: u16,
-    pub(crate) pending: bool,
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct Pick {
+    /// Which one, modulo their number.
+    pub index: u16,
+    /// Whether to choose among the pending ones.
+    pub pending: bool,
 }
 
+/// A call of an agenda's.
 #[derive(Clone, Debug)]
-#[cfg_attr(fuzzing, derive(arbitrary::Arbitrary))]
-pub(crate) enum Step {
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub enum Step {
+    /// Adds an event at this time.
     Add(u64, Priority),
+    /// Cancels an event.
     Cancel(Pick),
+    /// Moves an event to this time, and perhaps gives it another priority.
     Reschedule(Pick, u64, Option<Priority>),
     /// Moves each of several events later by so much. So many moves bring about a horizon.
     Postpone(Pick, u8, u8),
+    /// Moves the first event to this time.
     RepeatFirst(u64),
+    /// Changes a payload.
     Change(Pick),
+    /// Removes the first event.
     RemoveFirst,
+    /// Removes the first event, if it is due at this time.
     RemoveDue(u64),
+    /// Takes out the events whose payloads are multiples of this.
     RemoveWhere(u8),
+    /// Drops the events whose payloads are multiples of this.
     Retain(u8),
+    /// Goes on with a clone.
     Clone,
+    /// Gives memory back.
     Shrink,
+    /// Drops every event.
     Clear,
 }
 
@@ -57,7 +78,8 @@ impl Model {
     }
 }
 
-pub(crate) fn run<Q: EventQueue<Payload = Ticket, Time = u64> + Default + Clone>(steps: &[Step]) {
+/// Takes the steps on an agenda over a `Q`, and panics if it differs from the list.
+pub fn run<Q: EventQueue<Payload = Ticket, Time = u64> + Default + Clone>(steps: &[Step]) {
     let mut agenda = Agenda::<usize, Q>::new();
     let foreign = Agenda::<usize, Q>::new().add(0, 0);
     let mut model = Model { handles: vec![foreign], ..Model::default() };

@@ -1,10 +1,10 @@
-//! Random steps against the model, over each backend.
+//! Random steps for an agenda. They are the same every time.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use soonest_agenda::{EventQueue, Priority, Ticket};
 
-use crate::model::{Pick, Step, run};
+use super::{Pick, Step, run};
 
 fn step() -> impl Strategy<Value = Step> {
     let time = || prop_oneof![4 => 0..8u64, 4 => 0..5000u64, 1 => any::<u64>()];
@@ -32,7 +32,11 @@ fn step() -> impl Strategy<Value = Step> {
     ]
 }
 
-fn agrees_with_the_model<Q: EventQueue<Payload = Ticket, Time = u64> + Default + Clone>() {
+/// An agenda over a `Q` does what the sorted list does. A failure is shrunk.
+pub fn random_steps_agree_with_the_model<Q>()
+where
+    Q: EventQueue<Payload = Ticket, Time = u64> + Default + Clone,
+{
     let seed = RngSeed::Fixed(4);
     let config =
         Config { cases: 32, rng_seed: seed, failure_persistence: None, ..Config::default() };
@@ -41,24 +45,4 @@ fn agrees_with_the_model<Q: EventQueue<Payload = Ticket, Time = u64> + Default +
         Ok(())
     });
     outcome.unwrap();
-}
-
-#[test]
-fn agrees_with_the_model_over_radix() {
-    agrees_with_the_model::<soonest_radix::RadixQueue<Ticket>>();
-}
-
-#[test]
-fn agrees_with_the_model_over_calendar() {
-    agrees_with_the_model::<soonest_calendar::CalendarQueue<Ticket>>();
-}
-
-#[test]
-fn agrees_with_the_model_over_heap() {
-    agrees_with_the_model::<soonest_heap::HeapQueue<Ticket>>();
-}
-
-#[test]
-fn agrees_with_the_model_over_skiplist() {
-    agrees_with_the_model::<soonest_skiplist::SkiplistQueue<Ticket>>();
 }
