@@ -20,11 +20,11 @@ extern crate std;
 mod agenda;
 #[cfg(feature = "serde")]
 mod checkpoint;
+mod chunks;
 mod generator;
 mod handle;
 mod listener;
 mod order;
-mod pages;
 mod position;
 mod slots;
 mod ticket;

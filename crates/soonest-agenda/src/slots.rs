@@ -16,8 +16,8 @@ use soonest_core::backend::{Entry, prefetch};
 use soonest_core::{Event, Time, TryReserveError};
 
 use crate::Handle;
+use crate::chunks::{self, Chunks};
 use crate::generator::HandleGenerator;
-use crate::pages::{self, Pages};
 use crate::position::Position;
 
 const TAKEN: &str = "the slot is taken";
@@ -72,7 +72,7 @@ impl<T> Slot<T> {
 }
 
 pub(crate) struct Slots<T> {
-    slots: Pages<Slot<T>>,
+    slots: Chunks<Slot<T>>,
     len: usize,
     /// The head of the list of vacant slots, which ends at `slots.len()`.
     vacant: u32,
@@ -86,7 +86,7 @@ pub(crate) struct Slots<T> {
 impl<T> Slots<T> {
     pub(crate) fn new(generator: HandleGenerator) -> Self {
         let (inherited, packed) = (Vec::new(), Vec::new());
-        Self { slots: Pages::new(), len: 0, vacant: 0, inherited, packed, generator }
+        Self { slots: Chunks::new(), len: 0, vacant: 0, inherited, packed, generator }
     }
 
     /// Puts the payloads in slots 0, 1, 2 and so on. `generator` must not have made any of their
@@ -183,7 +183,7 @@ impl<T> Slots<T> {
         slot: u32,
         most: usize,
     ) -> impl ExactSizeIterator<Item = &Position> + DoubleEndedIterator {
-        let rest = self.slots.rest_of_page(slot);
+        let rest = self.slots.rest_of_chunk(slot);
         rest[..rest.len().min(most)].iter().map(|slot| &slot.position)
     }
 
@@ -346,7 +346,7 @@ impl<T: Clone> Clone for Slots<T> {
 
 /// The entries of an agenda, in any order.
 #[expect(missing_debug_implementations, reason = "users cannot name it")]
-pub struct Entries<'a, T>(pages::Iter<'a, Slot<T>>);
+pub struct Entries<'a, T>(chunks::Iter<'a, Slot<T>>);
 
 impl<'a, T> Iterator for Entries<'a, T> {
     type Item = Entry<&'a T>;

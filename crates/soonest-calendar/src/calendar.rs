@@ -21,7 +21,7 @@ use crate::pool::{Entries, Pool};
 use crate::sort_key::SortKey;
 use crate::today::Today;
 use crate::tuning::{Tally, Verdict, days_for, lens_for, sampled_width};
-use crate::year::{PAGE, Width, Year};
+use crate::year::{MONTH, Width, Year};
 
 #[derive(Clone)]
 pub(crate) struct Calendar<T> {
@@ -96,7 +96,7 @@ impl<T> Calendar<T> {
         self.tally.removals += 1;
         if self.len() < *self.lens.start() {
             self.resize();
-            self.shrink_to(self.reserved.max(8 * self.len().max(PAGE)));
+            self.shrink_to(self.reserved.max(8 * self.len().max(MONTH)));
         } else if self.today.is_empty() && self.len() > 0 {
             self.next_day();
         }
@@ -126,7 +126,7 @@ impl<T> Calendar<T> {
         let (days, width, first_key) = (self.year.days(), self.year.width(), self.first_key());
         if days > 0 {
             // Today reached far ahead for a lone event, and now takes in all that is added before it.
-            let overshot = width.day_of(self.horizon) - width.day_of(first_key) > PAGE as u64;
+            let overshot = width.day_of(self.horizon) - width.day_of(first_key) > MONTH as u64;
             match self.tally.review(first_key, self.len(), days, width) {
                 Verdict::Keep => {}
                 Verdict::Resample => {

@@ -25,7 +25,7 @@ use crate::calendar::Calendar;
 
 /// An event queue whose adds and removals take O(1) time on average.
 ///
-/// It files events by day, and fits the days to their number and their pace. Where no width of day
+/// It files events by day, and fits the days to their number and their rate. Where no width of day
 /// suits, an operation takes amortized O(log n). A single call can take O(n log n), when it refiles
 /// the events or sorts a crowded day.
 /// Payloads stay where they were put, but for that. It holds up to 2^32 - 1 events.

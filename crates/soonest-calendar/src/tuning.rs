@@ -2,7 +2,7 @@
 //!
 //! The days follow the number of events. Their width is first guessed from a sample of the events,
 //! and then corrected by what it has cost: once the steps wasted outweigh a rebuild, the width is
-//! set from the pace at which time has really gone by. So a rebuild is always paid for by the waste
+//! set from the rate at which time has really gone by. So a rebuild is always paid for by the waste
 //! before it, and a change of scale is noticed though the size stays the same.
 //!
 //! For some spreads of times no width suits: wide days are crowded, and narrow ones are searched in
@@ -14,10 +14,10 @@ use core::{array, mem};
 
 use soonest_core::threshold;
 
-use crate::year::{PAGE, Waste, Width};
+use crate::year::{MONTH, Waste, Width};
 
 /// Fewer events than this need no year: they all belong to today.
-const FEW: usize = PAGE.div_ceil(4) + 1;
+const FEW: usize = MONTH.div_ceil(4) + 1;
 /// A year spans about this many mean delays, so that few events belong to a later one.
 const YEAR_IN_DELAYS: u128 = 2;
 /// The steps wasted, for each event in the queue, before the width is reviewed.
@@ -31,7 +31,7 @@ const SAMPLES: usize = 16;
 
 /// The days for a calendar of `len` events.
 pub(crate) fn days_for(len: usize) -> usize {
-    if len < FEW { 0 } else { (2 * len).next_power_of_two().max(PAGE) }
+    if len < FEW { 0 } else { (2 * len).next_power_of_two().max(MONTH) }
 }
 
 /// The numbers of events at which a year of `days` is kept. The size must halve or double before
@@ -92,7 +92,7 @@ impl Tally {
     #[inline]
     pub(crate) fn review_is_due(&self, len: usize) -> bool {
         let Waste { searching, crowding } = self.waste;
-        let allowed = PATIENCE * (len + 2 * PAGE) as u64;
+        let allowed = PATIENCE * (len + 2 * MONTH) as u64;
         SEARCH_WEIGHT * searching > allowed || crowding > allowed * self.tolerance
     }
 

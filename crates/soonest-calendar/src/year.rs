@@ -1,7 +1,7 @@
 //! The ring of days. Each is an unsorted list of the events that fall on it, in any year.
 //!
 //! Days are numbered from key 0 on and never wrap; only their place in the ring does. A bit for
-//! each place says whether it has events, so one step skips a page of 64 empty days.
+//! each place says whether it has events, so one step skips a *month* of 64 empty days.
 
 use alloc::vec::Vec;
 use core::{array, mem};
@@ -11,8 +11,8 @@ use soonest_core::threshold;
 use crate::pool::{END, Pool};
 use crate::sort_key::{Slot, SortKey};
 
-/// The days on a page, whose bits share a word.
-pub(crate) const PAGE: usize = threshold!(64, [4, 8, 4]);
+/// The days in a month, whose bits share a word.
+pub(crate) const MONTH: usize = threshold!(64, [4, 8, 4]);
 
 /// Days are opened until they have given this many events.
 const BATCH: usize = threshold!(16, [3, 2, 9]);
@@ -20,7 +20,7 @@ const BATCH: usize = threshold!(16, [3, 2, 9]);
 /// The events of a year up to this long stay in the cache.
 const CACHED_DAYS: usize = threshold!(1 << 16, [8, 64, 4]);
 
-/// How far down its lists a page is fetched. A day that suits has few events.
+/// How far down its lists a month is fetched. A day that suits has few events.
 const WARMED_LINKS: usize = 6;
 
 /// The keys in a day: a power of two, kept as its exponent.
@@ -51,7 +51,7 @@ impl Width {
 /// Steps that a better width might have saved.
 #[derive(Clone, Copy)]
 pub(crate) struct Waste {
-    /// Spent on empty pages and on events of later years: the days are too narrow.
+    /// Spent on empty months and on events of later years: the days are too narrow.
     pub(crate) searching: u64,
     /// Spent on ordering the events of a day: the days are too wide.
     pub(crate) crowding: u64,
@@ -59,7 +59,7 @@ pub(crate) struct Waste {
 
 #[derive(Clone)]
 pub(crate) struct Year {
-    /// The newest event at each place. There are none, or a power of two of whole pages.
+    /// The newest event at each place. There are none, or a power of two of whole months.
     heads: Vec<Slot>,
     occupied: Vec<u64>,
     width: Width,
@@ -91,7 +91,7 @@ impl Year {
         self.heads.clear();
         self.heads.resize(days, END);
         self.occupied.clear();
-        self.occupied.resize(days / PAGE, 0);
+        self.occupied.resize(days / MONTH, 0);
         let mut least = u64::MAX;
         if days > 0 {
             for slot in 0..pool.len() {
@@ -106,7 +106,7 @@ impl Year {
     #[inline]
     pub(crate) fn file<T>(&mut self, key: u64, slot: Slot, pool: &mut Pool<T>) {
         let place = self.place_of(self.width.day_of(key));
-        self.occupied[place / PAGE] |= 1 << (place % PAGE);
+        self.occupied[place / MONTH] |= 1 << (place % MONTH);
         pool.link(slot, mem::replace(&mut self.heads[place], slot));
     }
 
@@ -121,14 +121,14 @@ impl Year {
     ) -> u64 {
         let batch = BATCH.min(pool.len() / 16 + 1);
         let mut start = self.width.day_of(from);
-        let mut pages_left = self.occupied.len();
+        let mut months_left = self.occupied.len();
         let mut least_passed = u64::MAX;
         loop {
             let place = self.place_of(start);
-            let (page, offset) = (place / PAGE, place % PAGE);
-            let mut ahead = self.occupied[page] >> offset;
+            let (month, offset) = (place / MONTH, place % MONTH);
+            let mut ahead = self.occupied[month] >> offset;
             if offset == 0 && ahead != 0 && self.days() > CACHED_DAYS {
-                self.warm(page, pool);
+                self.warm(month, pool);
             }
             let mut horizon = 0;
             while ahead != 0 && run.len() < batch {
@@ -142,12 +142,12 @@ impl Year {
                 return horizon;
             }
             waste.searching += 1;
-            if pages_left == 0 {
+            if months_left == 0 {
                 // A whole year was empty, so the search has passed every event: go to the first.
                 start = self.width.day_of(least_passed);
             } else {
-                pages_left -= 1;
-                start += (PAGE - offset) as u64;
+                months_left -= 1;
+                start += (MONTH - offset) as u64;
             }
         }
     }
@@ -176,18 +176,18 @@ impl Year {
             slot = next;
         }
         self.heads[place] = later;
-        self.occupied[place / PAGE] ^= u64::from(later == END) << (place % PAGE);
+        self.occupied[place / MONTH] ^= u64::from(later == END) << (place % MONTH);
         if run.len() > start + 1 {
             waste.crowding += sort_day(&mut run[start..]) as u64;
         }
         least_passed
     }
 
-    /// Brings a page's events into the cache. Its lists are walked abreast, so that their misses
+    /// Brings a month's events into the cache. Its lists are walked abreast, so that their misses
     /// overlap.
-    fn warm<T>(&self, page: usize, pool: &Pool<T>) {
-        let mut slots: [Slot; PAGE] = array::from_fn(|offset| self.heads[page * PAGE + offset]);
-        let mut lists = PAGE;
+    fn warm<T>(&self, month: usize, pool: &Pool<T>) {
+        let mut slots: [Slot; MONTH] = array::from_fn(|offset| self.heads[month * MONTH + offset]);
+        let mut lists = MONTH;
         for _ in 0..WARMED_LINKS {
             for index in 0..mem::take(&mut lists) {
                 slots[lists] = slots[index];
@@ -206,7 +206,7 @@ impl Year {
 
     pub(crate) fn shrink_to(&mut self, days: usize) {
         self.heads.shrink_to(days);
-        self.occupied.shrink_to(days / PAGE);
+        self.occupied.shrink_to(days / MONTH);
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
@@ -215,7 +215,7 @@ impl Year {
 
     pub(crate) fn check_invariants<T>(&self, pool: &Pool<T>) {
         for (place, &head) in self.heads.iter().enumerate() {
-            let occupied = self.occupied[place / PAGE] >> (place % PAGE) & 1 == 1;
+            let occupied = self.occupied[place / MONTH] >> (place % MONTH) & 1 == 1;
             assert_eq!(occupied, head != END, "the bit of place {place} is wrong");
             for event in pool.list(head) {
                 assert_eq!(

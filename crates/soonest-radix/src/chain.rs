@@ -420,7 +420,7 @@ impl<T> Chain<T> {
 }
 
 /// Reading a foot would itself wait for memory, so this takes the block to be of the usual size. It goes
-/// back from the foot a cache line at a time, for at most a page.
+/// back from the foot a cache line at a time, for at most 4 KiB.
 #[inline]
 fn prefetch_block<T>(foot: *mut Foot, pool: &Pool<T>) {
     let bytes = pool.block_len * size_of::<Entry<T>>();

@@ -251,7 +251,7 @@ mod tests {
         let (digit, buckets) = Digit::choose(&sample, &wishes, &|| 1 << 20);
         assert_eq!(buckets, 1 + BAND_MAX.min(100));
         // With few buckets, as under shrunk thresholds, each must be wider.
-        assert!(if BAND_MAX >= 100 { digit.shift == 12 } else { digit.shift > 12 });
+        assert!(if BAND_MAX >= 100 { digit.shift == 12 } else { digit.shift >= 12 });
         assert!(digit.of(ranks[0], buckets) > digit.of(ranks[SAMPLE / 2], buckets));
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn pauses(setup: Setup, pattern: Pattern) -> Vec<Entrant> {
 
 pub(super) fn memory(setup: Setup, pattern: Pattern) -> Vec<Entrant> {
     entrants(setup, pattern, move |run, answer| {
-        // An agenda walks its pages to add up its bytes, so a large one is asked less often.
+        // An agenda walks its chunks to add up its bytes, so a large one is asked less often.
         let (mut peak, mut steps) = (0, 0_usize);
         let sum = run(&mut |step| {
             peak = peak.max(step(steps.is_multiple_of(setup.size.div_ceil(64))));
