@@ -3,7 +3,7 @@
 //! One task keeps all the timeouts in a `DelayQueue`. Each connection's task tells it of every
 //! packet. Two clients try the server out: one talks for a while, and one says nothing.
 //!
-//! `cargo run --example idle_connections --features tokio`
+//! `cargo run -p soonest -F tokio --example idle_connections`
 
 use std::future::poll_fn;
 use std::io;

@@ -29,7 +29,7 @@ macro_rules! impl_queue_api {
                 /// [`reserve`](Self::reserve) does.
                 ///
                 /// ```
-                #[doc = concat!(" let queue = ", stringify!($krate::$Queue), "::<&str>::with_capacity(1000);")]
+                #[doc = concat!("let queue = ", stringify!($krate::$Queue), "::<&str>::with_capacity(1000);")]
                 /// assert!(queue.allocated_bytes() >= 1000 * size_of::<&str>());
                 /// ```
                 #[track_caller]
@@ -380,8 +380,8 @@ macro_rules! impl_queue_api {
 macro_rules! __example_setup {
     ($krate:ident::$Queue:ident) => {
         concat!(
-            concat!(" # use ", stringify!($krate::$Queue), ";\n"),
-            concat!(" let mut queue = ", stringify!($Queue), "::<&str>::"),
+            concat!("# use ", stringify!($krate::$Queue), ";\n"),
+            concat!("let mut queue = ", stringify!($Queue), "::<&str>::"),
             r#"from([(20, "arrival"), (30, "departure")]);"#
         )
     };
