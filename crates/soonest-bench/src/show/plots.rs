@@ -119,13 +119,16 @@ fn lines(svg: &mut String, cells: &[&Cell], series: &[&Score]) -> Result<()> {
 
     for (cells, panel) in workloads.into_iter().zip(area.split_evenly((down, across))) {
         let sizes = cells.iter().map(|cell| cell.size as f64);
+        let (span, round_sizes) = axis(sizes.clone());
+        // The labels of more sizes would run into each other.
+        let labelled = if cells.len() <= 5 { sizes.collect() } else { round_sizes };
         let mut chart = ChartBuilder::on(&panel)
             .caption(printable(&cells[0].workload), (FONT.0, 19))
             .margin(10)
             .x_label_area_size(25)
             .y_label_area_size(40)
             .build_cartesian_2d(
-                axis(sizes.clone()).0.log_scale().with_key_points(sizes.collect()),
+                span.log_scale().with_key_points(labelled),
                 range.clone().log_scale().with_key_points(marks.clone()),
             )?;
         let mut mesh = chart.configure_mesh();
