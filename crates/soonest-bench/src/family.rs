@@ -1,7 +1,5 @@
 //! Families of workloads: the unit of each, and the peers that ours are compared with in it.
 
-use std::fmt;
-
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
@@ -65,17 +63,17 @@ impl Family {
     }
 
     /// What its samples measure.
-    pub(crate) fn unit(self) -> Unit {
+    pub(crate) fn unit(self) -> &'static str {
         match self {
-            Self::Bulk => Unit::NanosFor("a call"),
-            Self::Programs => Unit::NanosFor("a remove and the adds that follow it"),
-            Self::Agenda => Unit::NanosFor("a step"),
-            Self::DelayQueue => Unit::NanosFor("a reset, or for an insert and a removal"),
-            Self::Timer => Unit::NanosFor("an add and a cancel"),
-            Self::Lateness => Unit::Lateness,
-            Self::Memory => Unit::Bytes,
-            Self::Pauses => Unit::SlowestCall,
-            _ => Unit::NanosFor("a remove and an add"),
+            Self::Bulk => "ns for a call",
+            Self::Programs => "ns for a remove and the adds that follow it",
+            Self::Agenda => "ns for a step",
+            Self::DelayQueue => "ns for a reset, or for an insert and a removal",
+            Self::Timer => "ns for an add and a cancel",
+            Self::Lateness => "µs late",
+            Self::Memory => "bytes for an event",
+            Self::Pauses => "µs for the slowest call",
+            _ => "ns for a remove and an add",
         }
     }
 
@@ -93,32 +91,11 @@ impl Family {
 
     /// Whether its samples are the nanoseconds that an operation takes on average.
     pub fn is_per_operation(self) -> bool {
-        matches!(self.unit(), Unit::NanosFor(_))
+        !matches!(self, Self::Lateness | Self::Memory | Self::Pauses)
     }
 
     /// Whether its workloads are recordings, each of which has one size of its own.
     pub fn is_recorded(self) -> bool {
         matches!(self, Self::Traces | Self::Excerpts)
-    }
-}
-
-/// What a sample measures.
-#[derive(Clone, Copy)]
-pub(crate) enum Unit {
-    /// The mean time of the operation that it names.
-    NanosFor(&'static str),
-    Lateness,
-    Bytes,
-    SlowestCall,
-}
-
-impl fmt::Display for Unit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NanosFor(operation) => write!(f, "ns for {operation}"),
-            Self::Lateness => f.write_str("µs late"),
-            Self::Bytes => f.write_str("bytes for an event"),
-            Self::SlowestCall => f.write_str("µs for the slowest call"),
-        }
     }
 }
