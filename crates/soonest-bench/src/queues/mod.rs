@@ -8,8 +8,8 @@ use soonest::{CalendarQueue, EventQueue, HeapQueue, Priority, RadixQueue, Skipli
 
 pub(crate) use self::bulk::{BulkJob, BulkQueue};
 pub(crate) use self::oracle::Oracle;
-pub(crate) use self::peers::{BinaryPeer, PlainPeer, Sequence};
-use self::peers::{DaryPeer, Fifo, PairingPeer, PriorityQueuePeer, RadixPeer, Slabbed};
+pub(crate) use self::peers::{BinaryPeer, Fifo, PlainPeer, Sequence};
+use self::peers::{DaryPeer, PairingPeer, PriorityQueuePeer, RadixPeer, Slabbed};
 use crate::Kind::{Exact, Floor, Loose, Ours};
 use crate::{Contender, Entrant};
 

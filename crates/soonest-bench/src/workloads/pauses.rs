@@ -1,5 +1,6 @@
 //! The slowest single add or remove, on several shapes of queue.
 
+use anyhow::Result;
 use rand::RngExt;
 
 use super::delays::{Shape, tick_scale};
@@ -8,7 +9,7 @@ use super::stopwatch::Stopwatch;
 use super::{Rng, Setup, cliffs};
 use crate::checksum::Checksum;
 use crate::queues::{BenchQueue, Id, Job, main_entrants};
-use crate::{Contender, Entrant};
+use crate::{Contender, Entrant, Kind};
 
 /// A hold gives each event a turn, and takes at least this many steps.
 const FEWEST_STEPS: usize = 4096;
@@ -76,61 +77,49 @@ struct Pauses {
 
 impl Job for Pauses {
     fn enter<Q: BenchQueue + Default>(&self, contender: Contender) -> Entrant {
-        let Self { script, calls } = self.clone();
+        let pauses = self.clone();
         Entrant::new(contender, move || {
-            Stopwatch::slowest(|stopwatch| {
-                let (mut queue, mut sum) = (Q::default(), Checksum::default());
-                for op in script.ops() {
-                    let mut call = || op.apply(&mut queue, &mut sum);
-                    if calls == Calls::All || op.is_add() { stopwatch.time(call) } else { call() }
-                }
-                script.verify(sum, contender.kind)
-            })
+            Stopwatch::slowest(|stopwatch| pauses.run(Q::default(), contender.kind, stopwatch))
         })
+    }
+}
+
+impl Pauses {
+    /// Runs the script once, and times the calls that count.
+    fn run(&self, mut queue: impl BenchQueue, kind: Kind, stopwatch: &mut Stopwatch) -> Result<()> {
+        let mut sum = Checksum::default();
+        for op in self.script.ops() {
+            let mut call = || op.apply(&mut queue, &mut sum);
+            if self.calls == Calls::All || op.is_add() { stopwatch.time(call) } else { call() }
+        }
+        self.script.verify(sum, kind)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::VecDeque;
-    use std::time::Duration;
-
-    use soonest::Priority;
-
     use super::*;
-    use crate::{Kind, PayloadSize};
+    use crate::PayloadSize;
+    use crate::queues::Fifo;
 
-    /// It gives its events in the order of adding, and takes its time over each.
-    #[derive(Default)]
-    struct Dawdler(VecDeque<(u64, Id)>);
-
-    impl BenchQueue for Dawdler {
-        type Payload = Id;
-
-        fn push(&mut self, key: u64, _: Priority, id: Id) {
-            self.0.push_back((key, id));
-        }
-
-        fn pop(&mut self) -> Option<(u64, Id)> {
-            std::thread::sleep(Duration::from_millis(50));
-            self.0.pop_front()
-        }
-    }
-
-    fn slowest(pattern: Pattern, calls: Calls) -> anyhow::Result<f64> {
+    /// The calls that are timed on a queue that gives its events in the order of adding.
+    fn timed_calls(pattern: Pattern, calls: Calls) -> Result<usize> {
         let setup = Setup { size: 2, payload: PayloadSize::Small, seed: 1 };
         let pauses = Pauses { script: Script::of_one_round(setup, pattern), calls };
-        pauses.enter::<Dawdler>(Contender::new("dawdler", Kind::Exact)).lap()
+        let mut stopwatch = Stopwatch::default();
+        pauses.run(Fifo::<Id>::default(), Kind::Exact, &mut stopwatch)?;
+        Ok(stopwatch.calls)
     }
 
     #[test]
     fn removals_count_only_where_they_are_asked_for() {
-        let one_event: Pattern = |writer, _, _| {
+        let two_adds_and_a_removal: Pattern = |writer, _, _| {
             writer.add(1);
-            writer.drain_to(0);
+            writer.add(2);
+            writer.remove();
         };
-        assert!(slowest(one_event, Calls::All).unwrap() >= 50_000.0);
-        assert!(slowest(one_event, Calls::Adds).unwrap() < 50_000.0);
+        assert_eq!(timed_calls(two_adds_and_a_removal, Calls::All).unwrap(), 3);
+        assert_eq!(timed_calls(two_adds_and_a_removal, Calls::Adds).unwrap(), 2);
     }
 
     #[test]
@@ -140,6 +129,6 @@ mod tests {
             writer.add(1);
             writer.remove();
         };
-        assert!(slowest(descending, Calls::All).is_err());
+        assert!(timed_calls(descending, Calls::All).is_err());
     }
 }

@@ -13,7 +13,8 @@ const RUNS: usize = 3;
 #[derive(Default)]
 pub(super) struct Stopwatch {
     quickest: Vec<f32>,
-    calls: usize,
+    /// The calls that the present run has timed.
+    pub(super) calls: usize,
 }
 
 impl Stopwatch {
